@@ -1,0 +1,1 @@
+//! Archipel's statistics, on plain numbers.

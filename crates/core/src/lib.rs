@@ -1,0 +1,1 @@
+//! Archipel's genomes, operators and one population's generation.

@@ -1,0 +1,1 @@
+//! Archipel's island model: topologies, migration and stop rules.

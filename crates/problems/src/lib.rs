@@ -1,0 +1,1 @@
+//! Archipel's built-in problems and their file formats.

@@ -1,0 +1,1 @@
+//! Archipel's grid searches: from a study file to a results folder.
