@@ -1,1 +1,35 @@
 //! Archipel's statistics, on plain numbers.
+//!
+//! Wherever values are ranked, lower is better. Every result is the same on every platform: the
+//! arithmetic is IEEE 754's, the other functions are `libm`'s, and the generator is a named one.
+
+mod bootstrap;
+mod holm;
+mod mann_whitney;
+mod order;
+mod standing;
+mod success;
+mod trial;
+
+pub use bootstrap::{running_time_interval, running_time_ratio, running_time_ratio_interval};
+pub use holm::holm;
+pub use mann_whitney::{RankTest, mann_whitney, smallest_mann_whitney_p};
+pub use order::{median, quantile, ranks};
+pub use standing::{Standing, best_setting};
+pub use success::{fisher, wilson};
+pub use trial::{Trial, expected_running_time};
+
+/// A 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    /// The lower end.
+    pub low: f64,
+    /// The upper end, which may be infinite.
+    pub high: f64,
+}
+
+#[cfg(test)]
+#[track_caller]
+fn assert_close(got: f64, wanted: f64) {
+    assert!((got - wanted).abs() <= 1e-8 * wanted.abs(), "{got} is not {wanted}");
+}

@@ -1,0 +1,150 @@
+//! Percentile bootstrap intervals for expected running times.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use crate::trial::evaluations_per_success;
+use crate::{Interval, Trial, expected_running_time};
+
+const RESAMPLES: usize = 999;
+
+/// The 25th of 999 values has 2.5% of their distribution below it, with no need to interpolate.
+const TAIL: usize = 25;
+
+/// An interval for [`expected_running_time`].
+///
+/// Its upper end is infinite when successes are so rare that many resamples have none, and both
+/// ends are when there is no success at all.
+pub fn running_time_interval(trials: &[Trial], seed: u64) -> Interval {
+    if !trials.iter().any(|trial| trial.solved) {
+        return Interval { low: f64::INFINITY, high: f64::INFINITY };
+    }
+    bootstrap(seed, |generator| resampled_running_time(trials, generator))
+}
+
+/// The first sample's expected running time over the second's. Several pairs, one for each
+/// instance, give the geometric mean of their ratios.
+///
+/// It is infinite if only the first never solved, zero if only the second, and NaN if both.
+pub fn running_time_ratio(pairs: &[(&[Trial], &[Trial])]) -> f64 {
+    mean_ratio(pairs, expected_running_time)
+}
+
+/// An interval for [`running_time_ratio`], every sample being resampled on its own.
+///
+/// There is none if a sample has one run or no success: resampling it would always give the same,
+/// and feign certainty.
+pub fn running_time_ratio_interval(pairs: &[(&[Trial], &[Trial])], seed: u64) -> Option<Interval> {
+    let can_vary = |trials: &[Trial]| trials.len() > 1 && trials.iter().any(|trial| trial.solved);
+    let known = !pairs.is_empty() && pairs.iter().all(|pair| can_vary(pair.0) && can_vary(pair.1));
+    known.then(|| {
+        bootstrap(seed, |generator| {
+            mean_ratio(pairs, |trials| resampled_running_time(trials, generator))
+        })
+    })
+}
+
+fn mean_ratio(pairs: &[(&[Trial], &[Trial])], mut time: impl FnMut(&[Trial]) -> f64) -> f64 {
+    let root = 1.0 / pairs.len() as f64;
+    pairs.iter().map(|(first, second)| libm::pow(time(first) / time(second), root)).product()
+}
+
+/// The middle 95% of a statistic that is never negative.
+fn bootstrap(seed: u64, mut statistic: impl FnMut(&mut Xoshiro256PlusPlus) -> f64) -> Interval {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut values: Vec<f64> = (0..RESAMPLES).map(|_| statistic(&mut generator)).collect();
+
+    // Infinity over infinity could be anything, so such a resample counts against both ends.
+    values.retain(|value| !value.is_nan());
+    let undefined = RESAMPLES - values.len();
+    let Some(cut) = (TAIL - 1).checked_sub(undefined) else {
+        return Interval { low: 0.0, high: f64::INFINITY };
+    };
+    values.sort_unstable_by(f64::total_cmp);
+    Interval { low: values[cut], high: values[values.len() - 1 - cut] }
+}
+
+fn resampled_running_time(trials: &[Trial], generator: &mut Xoshiro256PlusPlus) -> f64 {
+    // Scaled here, because rand's own ranges may give other numbers in another release.
+    let mut draw = || ((u128::from(generator.next_u64()) * trials.len() as u128) >> 64) as usize;
+    evaluations_per_success((0..trials.len()).map(|_| &trials[draw()]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assert_close;
+    use crate::trial::trials;
+
+    const NEVER: f64 = f64::INFINITY;
+
+    /// Sixty runs, of which `successes` solved, `step` evaluations apart.
+    fn sixty(successes: u64, step: u64) -> Vec<Trial> {
+        let times: Vec<u64> = (1..=successes).map(|index| index * step).collect();
+        trials(&times, 60 - times.len())
+    }
+
+    /// SciPy's ends come from 200,000 resamples; ours, from fewer, scatter about them.
+    #[track_caller]
+    fn assert_near(got: Interval, low: f64, high: f64) {
+        let near = |got: f64, wanted: f64| (got / wanted - 1.0).abs() < 0.05;
+        assert!(near(got.low, low) && near(got.high, high), "{got:?}");
+    }
+
+    #[test]
+    fn agrees_with_scipy() {
+        let (first, second) = (sixty(40, 20), sixty(25, 30));
+        assert_near(running_time_interval(&first, 1), 675.0, 1255.0);
+        let pairs = [(&first[..], &second[..])];
+        assert_eq!(running_time_ratio(&pairs), 910.0 / 1790.0);
+        assert_near(running_time_ratio_interval(&pairs, 1).unwrap(), 0.2973, 0.8330);
+    }
+
+    #[test]
+    fn the_seed_fixes_the_interval() {
+        let runs = sixty(40, 20);
+        assert_eq!(
+            running_time_interval(&runs, 1),
+            Interval { low: 674.1666666666666, high: 1248.125 }
+        );
+        assert_ne!(running_time_interval(&runs, 1), running_time_interval(&runs, 2));
+    }
+
+    #[test]
+    fn rare_successes_leave_the_interval_open() {
+        assert_eq!(running_time_interval(&sixty(0, 1), 1), Interval { low: NEVER, high: NEVER });
+        assert_eq!(running_time_interval(&[], 1), Interval { low: NEVER, high: NEVER });
+        let rare = sixty(1, 500);
+        let interval = running_time_interval(&rare, 1);
+        assert!(interval.low.is_finite() && interval.high == NEVER);
+        let ratio = running_time_ratio_interval(&[(&rare, &rare)], 1);
+        assert_eq!(ratio, Some(Interval { low: 0.0, high: NEVER }));
+    }
+
+    #[test]
+    fn a_sample_that_cannot_vary_gives_the_ratio_no_interval() {
+        let (some, none, one) = (sixty(40, 20), sixty(0, 1), trials(&[70], 0));
+        assert_eq!(running_time_interval(&one, 1), Interval { low: 70.0, high: 70.0 });
+        assert_eq!(running_time_ratio_interval(&[(&some, &one)], 1), None);
+        assert_eq!(running_time_ratio_interval(&[(&none, &some)], 1), None);
+        assert_eq!(running_time_ratio(&[(&none, &some)]), NEVER);
+        assert_eq!(running_time_ratio(&[(&some, &none)]), 0.0);
+        assert!(running_time_ratio(&[(&none, &none)]).is_nan());
+    }
+
+    #[test]
+    fn instances_combine_by_geometric_mean() {
+        let [one, two, eight] = [10, 20, 80].map(|time| trials(&[time, time], 0));
+        let pairs = [(&two[..], &one[..]), (&eight[..], &one[..])];
+        assert_close(running_time_ratio(&pairs), 4.0);
+        assert_close(running_time_ratio_interval(&pairs, 1).unwrap().high, 4.0);
+    }
+
+    #[test]
+    fn a_large_sample_has_the_normal_interval() {
+        // Times spread evenly over 1 to 20,000: their mean has a standard error of 40.82.
+        let runs = trials(&(1..=20_000).collect::<Vec<_>>(), 0);
+        let interval = running_time_interval(&runs, 1);
+        assert!((interval.low - 9920.5).abs() < 10.0 && (interval.high - 10_080.5).abs() < 10.0);
+    }
+}
