@@ -1,0 +1,99 @@
+//! Sudoku files: each line is classified, then neighbouring rows are gathered into puzzles.
+
+mod entry;
+mod grid;
+mod lloyd_amos;
+mod one_line;
+mod row;
+mod solo;
+mod spreadsheet;
+mod symbols;
+
+use super::lines::Line;
+use super::{FormatError, Found, MAX_SIZE, Puzzle};
+use entry::Entry;
+use row::Row;
+
+pub(super) fn read(lines: &[Line]) -> Result<Found, FormatError> {
+    let entries = entry::classify(lines)?;
+    let mut found = Found::new();
+    let mut next = 0;
+    while let Some(entry) = entries.get(next) {
+        let line = &lines[next];
+        next += match entry {
+            Entry::Gap | Entry::Rule | Entry::Title => 1,
+            Entry::Solo(puzzle) => {
+                found.push((line.number, puzzle.clone()));
+                1
+            }
+            Entry::Row(_) if lloyd_amos::starts(&lines[next..]) => {
+                let (puzzle, used) = lloyd_amos::read(&lines[next..])?;
+                found.push((line.number, puzzle));
+                used
+            }
+            Entry::Row(_) if is_number_title(line, &entries[next + 1..], found.is_empty()) => 1,
+            Entry::Row(first) => {
+                let run = Run::new(&entries, next, first.width());
+                found.extend(match one_line::line_boxes(run.width) {
+                    Some(boxes) if one_line::claims(&run, boxes)? => one_line::read(&run, boxes)?,
+                    _ => grid::read(&run)?,
+                });
+                run.entries
+            }
+        };
+    }
+    Ok(found)
+}
+
+pub(super) fn write_line(puzzle: &Puzzle, boxes: (usize, usize)) -> String {
+    one_line::write(puzzle).unwrap_or_else(|| solo::write(boxes, &puzzle.givens))
+}
+
+/// A number above a puzzle is its size or its name. Amid one-line puzzles it may be a stump.
+fn is_number_title(line: &Line, below: &[Entry], is_first: bool) -> bool {
+    line.lone_number().is_some()
+        && adjacent_rows(below.iter()).next().is_some_and(|row| is_first || row.width() <= MAX_SIZE)
+}
+
+/// The rows up to the first title or Solo id.
+fn adjacent_rows<'a>(entries: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = &'a Row> {
+    entries.filter(|entry| !matches!(entry, Entry::Gap | Entry::Rule)).map_while(
+        |entry| match entry {
+            Entry::Row(row) => Some(row),
+            _ => None,
+        },
+    )
+}
+
+/// Rows of one width with only gaps and rules between them: grids, or one-line puzzles.
+struct Run<'a> {
+    width: usize,
+    /// Never empty.
+    rows: Vec<&'a Row>,
+    /// The rows that have a rule above them, by their index in `rows`.
+    rules: Vec<usize>,
+    /// How many entries the run covers.
+    entries: usize,
+    /// The row above the run, if there is one.
+    above: Option<&'a Row>,
+    /// The first two rows below the run, as far as there are any.
+    below: Vec<&'a Row>,
+}
+
+impl<'a> Run<'a> {
+    fn new(all: &'a [Entry], start: usize, width: usize) -> Self {
+        let (mut rows, mut rules, mut entries) = (Vec::new(), Vec::new(), 0);
+        for entry in &all[start..] {
+            match entry {
+                Entry::Row(row) if row.width() == width => rows.push(row),
+                Entry::Rule if rules.last() != Some(&rows.len()) => rules.push(rows.len()),
+                Entry::Rule | Entry::Gap => {}
+                _ => break,
+            }
+            entries += 1;
+        }
+        let above = adjacent_rows(all[..start].iter().rev()).next();
+        let below = adjacent_rows(all[start + entries..].iter()).take(2).collect();
+        Self { width, rows, rules, entries, above, below }
+    }
+}
