@@ -3,15 +3,15 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::trial::evaluations_per_success;
-use crate::{Interval, Trial, expected_running_time};
+use crate::trial::{evaluations_per_success, shows_spread};
+use crate::{Interval, Trial};
 
 const RESAMPLES: usize = 999;
 
 /// The 25th of 999 values has 2.5% of their distribution below it, with no need to interpolate.
 const TAIL: usize = 25;
 
-/// An interval for [`expected_running_time`].
+/// An interval for [`crate::expected_running_time`].
 ///
 /// Its upper end is infinite when successes are so rare that many resamples have none, and both
 /// ends are when there is no success at all.
@@ -22,31 +22,20 @@ pub fn running_time_interval(trials: &[Trial], seed: u64) -> Interval {
     bootstrap(seed, |generator| resampled_running_time(trials, generator))
 }
 
-/// The first sample's expected running time over the second's. Several pairs, one for each
-/// instance, give the geometric mean of their ratios.
-///
-/// It is infinite if only the first never solved, zero if only the second, and NaN if both.
-pub fn running_time_ratio(pairs: &[(&[Trial], &[Trial])]) -> f64 {
-    mean_ratio(pairs, expected_running_time)
-}
-
-/// An interval for [`running_time_ratio`], every sample being resampled on its own.
+/// An interval for the first sample's expected running time over the second's.
 ///
 /// There is none if a sample has one run or no success: resampling it would always give the same,
 /// and feign certainty.
-pub fn running_time_ratio_interval(pairs: &[(&[Trial], &[Trial])], seed: u64) -> Option<Interval> {
-    let can_vary = |trials: &[Trial]| trials.len() > 1 && trials.iter().any(|trial| trial.solved);
-    let known = !pairs.is_empty() && pairs.iter().all(|pair| can_vary(pair.0) && can_vary(pair.1));
-    known.then(|| {
+pub fn running_time_ratio_interval(
+    first: &[Trial],
+    second: &[Trial],
+    seed: u64,
+) -> Option<Interval> {
+    (shows_spread(first) && shows_spread(second)).then(|| {
         bootstrap(seed, |generator| {
-            mean_ratio(pairs, |trials| resampled_running_time(trials, generator))
+            resampled_running_time(first, generator) / resampled_running_time(second, generator)
         })
     })
-}
-
-fn mean_ratio(pairs: &[(&[Trial], &[Trial])], mut time: impl FnMut(&[Trial]) -> f64) -> f64 {
-    let root = 1.0 / pairs.len() as f64;
-    pairs.iter().map(|(first, second)| libm::pow(time(first) / time(second), root)).product()
 }
 
 /// The middle 95% of a statistic that is never negative.
@@ -73,7 +62,6 @@ fn resampled_running_time(trials: &[Trial], generator: &mut Xoshiro256PlusPlus) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::assert_close;
     use crate::trial::trials;
 
     const NEVER: f64 = f64::INFINITY;
@@ -95,9 +83,7 @@ mod tests {
     fn agrees_with_scipy() {
         let (first, second) = (sixty(40, 20), sixty(25, 30));
         assert_near(running_time_interval(&first, 1), 675.0, 1255.0);
-        let pairs = [(&first[..], &second[..])];
-        assert_eq!(running_time_ratio(&pairs), 910.0 / 1790.0);
-        assert_near(running_time_ratio_interval(&pairs, 1).unwrap(), 0.2973, 0.8330);
+        assert_near(running_time_ratio_interval(&first, &second, 1).unwrap(), 0.2973, 0.8330);
     }
 
     #[test]
@@ -117,7 +103,7 @@ mod tests {
         let rare = sixty(1, 500);
         let interval = running_time_interval(&rare, 1);
         assert!(interval.low.is_finite() && interval.high == NEVER);
-        let ratio = running_time_ratio_interval(&[(&rare, &rare)], 1);
+        let ratio = running_time_ratio_interval(&rare, &rare, 1);
         assert_eq!(ratio, Some(Interval { low: 0.0, high: NEVER }));
     }
 
@@ -125,19 +111,8 @@ mod tests {
     fn a_sample_that_cannot_vary_gives_the_ratio_no_interval() {
         let (some, none, one) = (sixty(40, 20), sixty(0, 1), trials(&[70], 0));
         assert_eq!(running_time_interval(&one, 1), Interval { low: 70.0, high: 70.0 });
-        assert_eq!(running_time_ratio_interval(&[(&some, &one)], 1), None);
-        assert_eq!(running_time_ratio_interval(&[(&none, &some)], 1), None);
-        assert_eq!(running_time_ratio(&[(&none, &some)]), NEVER);
-        assert_eq!(running_time_ratio(&[(&some, &none)]), 0.0);
-        assert!(running_time_ratio(&[(&none, &none)]).is_nan());
-    }
-
-    #[test]
-    fn instances_combine_by_geometric_mean() {
-        let [one, two, eight] = [10, 20, 80].map(|time| trials(&[time, time], 0));
-        let pairs = [(&two[..], &one[..]), (&eight[..], &one[..])];
-        assert_close(running_time_ratio(&pairs), 4.0);
-        assert_close(running_time_ratio_interval(&pairs, 1).unwrap().high, 4.0);
+        assert_eq!(running_time_ratio_interval(&some, &one, 1), None);
+        assert_eq!(running_time_ratio_interval(&none, &some, 1), None);
     }
 
     #[test]

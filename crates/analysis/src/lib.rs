@@ -6,18 +6,23 @@
 mod bootstrap;
 mod holm;
 mod mann_whitney;
+mod mean_ratio;
 mod order;
 mod standing;
 mod success;
 mod trial;
 
-pub use bootstrap::{running_time_interval, running_time_ratio, running_time_ratio_interval};
+pub use bootstrap::{running_time_interval, running_time_ratio_interval};
 pub use holm::holm;
 pub use mann_whitney::{RankTest, mann_whitney, smallest_mann_whitney_p};
+pub use mean_ratio::{mean_ratio, mean_ratio_interval};
 pub use order::{median, quantile, ranks};
 pub use standing::{Standing, best_setting};
 pub use success::{fisher, wilson};
 pub use trial::{Trial, expected_running_time};
+
+/// The normal deviate with 2.5% above it.
+const Z: f64 = 1.959_963_984_540_054;
 
 /// A 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]

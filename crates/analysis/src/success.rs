@@ -1,9 +1,6 @@
 //! Success rates: how sure one is, and whether two differ.
 
-use crate::Interval;
-
-/// The normal deviate with 2.5% above it.
-const Z: f64 = 1.959_963_984_540_054;
+use crate::{Interval, Z};
 
 /// Wilson's interval for the chance of success. It reaches exactly 0 with no successes, and
 /// exactly 1 with no failures.

@@ -35,6 +35,11 @@ pub(crate) fn evaluations_per_success<'a>(trials: impl Iterator<Item = &'a Trial
     if successes == 0 { f64::INFINITY } else { spent as f64 / successes as f64 }
 }
 
+/// Whether the runs can tell how uncertain their expected running time is.
+pub(crate) fn shows_spread(trials: &[Trial]) -> bool {
+    trials.len() > 1 && trials.iter().any(|trial| trial.solved)
+}
+
 /// Runs that solved at the given evaluations, then `failures` that gave up at 1,000.
 #[cfg(test)]
 pub(crate) fn trials(successes: &[u64], failures: usize) -> Vec<Trial> {
