@@ -1,0 +1,184 @@
+//! What a genome looks like.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use super::raw::Width;
+
+/// The kind of gene that a genome holds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Genes {
+    /// True or false.
+    Bits,
+    /// Whole numbers, each chosen freely.
+    Integers {
+        /// The lowest value.
+        min: u32,
+        /// The highest value.
+        max: u32,
+    },
+    /// Whole numbers whose order alone can change, within each row if there are rows.
+    Permutation,
+    /// Real numbers.
+    Reals {
+        /// The lowest value.
+        min: f64,
+        /// The highest value.
+        max: f64,
+    },
+}
+
+/// A genome's kind of gene, its length and, for a puzzle, its rows and candidates.
+///
+/// A puzzle's genome holds only its free cells, so no operator can move a given.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shape {
+    genes: Genes,
+    length: usize,
+    pub(super) width: Width,
+    rows: Option<Arc<Rows>>,
+    candidates: Option<Arc<[u64]>>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Rows {
+    ranges: Vec<Range<usize>>,
+    row_of_gene: Vec<usize>,
+    /// For permutations, the values of each row, one row after another.
+    values: Vec<u32>,
+}
+
+impl Shape {
+    fn new(genes: Genes, length: usize, width: Width) -> Self {
+        Self { genes, length, width, rows: None, candidates: None }
+    }
+
+    /// A string of bits.
+    pub fn bits(length: usize) -> Self {
+        Self::new(Genes::Bits, length, Width::Bit)
+    }
+
+    /// Whole numbers within `values`.
+    pub fn integers(length: usize, values: RangeInclusive<u32>) -> Self {
+        let (min, max) = values.into_inner();
+        assert!(min <= max, "the range of a gene is empty");
+        Self::new(Genes::Integers { min, max }, length, Width::holding(max as usize))
+    }
+
+    /// An order of the numbers `0..length`.
+    pub fn permutation(length: usize) -> Self {
+        Self::new(Genes::Permutation, length, Width::holding(length.saturating_sub(1)))
+    }
+
+    /// Real numbers within `values`.
+    pub fn reals(length: usize, values: RangeInclusive<f64>) -> Self {
+        let (min, max) = values.into_inner();
+        assert!(min < max && (max - min).is_finite(), "the range of a gene is empty or infinite");
+        Self::new(Genes::Reals { min, max }, length, Width::Real)
+    }
+
+    /// One row after another, each an order of its own distinct values.
+    pub fn permuted_rows(rows: &[Vec<u32>]) -> Self {
+        let values = rows.concat();
+        let width = Width::holding(values.iter().max().map_or(0, |&max| max as usize));
+        Self::new(Genes::Permutation, values.len(), width).split(rows.iter().map(Vec::len), values)
+    }
+
+    /// One row after another, of these lengths, each gene a whole number within `values`.
+    pub fn integer_rows(lengths: &[usize], values: RangeInclusive<u32>) -> Self {
+        Self::integers(lengths.iter().sum(), values).split(lengths.iter().copied(), Vec::new())
+    }
+
+    fn split(self, lengths: impl Iterator<Item = usize>, values: Vec<u32>) -> Self {
+        let mut rows = Rows { ranges: Vec::new(), row_of_gene: Vec::new(), values };
+        for (row, length) in lengths.enumerate() {
+            let start = rows.row_of_gene.len();
+            rows.ranges.push(start..start + length);
+            rows.row_of_gene.resize(start + length, row);
+        }
+        Self { rows: Some(Arc::new(rows)), ..self }
+    }
+
+    /// Restricts each gene to the values whose bits are set in its mask. Values must be below 64.
+    #[must_use]
+    pub fn with_candidates(self, masks: Vec<u64>) -> Self {
+        assert!(masks.len() == self.length && !masks.contains(&0), "each gene needs a candidate");
+        assert!(self.value_bound() <= 64, "candidates need whole values below 64");
+        Self { candidates: Some(masks.into()), ..self }
+    }
+
+    /// The kind of gene.
+    #[inline]
+    pub fn genes(&self) -> Genes {
+        self.genes
+    }
+
+    /// How many genes a genome has.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The genes of each row, if the genome has rows.
+    #[inline]
+    pub fn rows(&self) -> Option<&[Range<usize>]> {
+        self.rows.as_ref().map(|rows| &rows.ranges[..])
+    }
+
+    /// The row that `gene` is in, or the whole genome if it has no rows.
+    #[inline]
+    pub fn row_of(&self, gene: usize) -> Range<usize> {
+        match &self.rows {
+            Some(rows) => rows.ranges[rows.row_of_gene[gene]].clone(),
+            None => 0..self.length,
+        }
+    }
+
+    /// Each row, or the whole genome as the only one.
+    #[inline]
+    pub(crate) fn segments(&self) -> impl Iterator<Item = Range<usize>> {
+        let whole = self.rows.is_none().then_some(0..self.length);
+        self.rows().unwrap_or_default().iter().cloned().chain(whole)
+    }
+
+    #[inline]
+    pub(crate) fn candidates(&self) -> Option<&[u64]> {
+        self.candidates.as_deref()
+    }
+
+    /// Whether `value` is among the candidates of `gene`, if there are candidates.
+    #[inline]
+    pub(crate) fn allows(&self, gene: usize, value: u32) -> bool {
+        self.candidates().is_none_or(|masks| masks[gene] >> value & 1 == 1)
+    }
+
+    /// The value at `gene` of a permutation that has not been shuffled.
+    pub(crate) fn unshuffled(&self, gene: usize) -> u32 {
+        self.rows.as_ref().map_or(gene as u32, |rows| rows.values[gene])
+    }
+
+    /// One more than the highest value of a whole-numbered gene.
+    pub(crate) fn value_bound(&self) -> usize {
+        match (self.genes, &self.rows) {
+            (Genes::Bits, _) => 2,
+            (Genes::Integers { max, .. }, _) => max as usize + 1,
+            (Genes::Permutation, None) => self.length,
+            (Genes::Permutation, Some(rows)) => {
+                rows.values.iter().max().map_or(0, |&max| max as usize + 1)
+            }
+            (Genes::Reals { .. }, _) => usize::MAX,
+        }
+    }
+
+    /// The genome's kind in words, for messages.
+    pub(crate) fn noun(&self) -> &'static str {
+        match (self.genes, self.rows.is_some()) {
+            (Genes::Bits, _) => "bits",
+            (Genes::Integers { .. }, _) => "integers",
+            (Genes::Permutation, false) => "a permutation",
+            (Genes::Permutation, true) => "permuted rows",
+            (Genes::Reals { .. }, _) => "reals",
+        }
+    }
+}

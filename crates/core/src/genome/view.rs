@@ -1,0 +1,227 @@
+//! Reading and editing one genome, gene by gene.
+
+use std::fmt;
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::raw::Width;
+use super::{Genes, Shape};
+use crate::{Error, Random, with_gene_type};
+
+/// One genome of a [`Batch`](super::Batch).
+///
+/// Reading past its end, or reading reals as whole numbers or the reverse, panics.
+#[derive(Clone, Copy)]
+pub struct Genome<'a> {
+    pub(super) shape: &'a Shape,
+    pub(super) words: &'a [u64],
+}
+
+impl<'a> Genome<'a> {
+    /// Its shape.
+    #[inline(always)]
+    pub fn shape(self) -> &'a Shape {
+        self.shape
+    }
+
+    /// A gene of a bit string.
+    #[inline(always)]
+    pub fn bit(self, gene: usize) -> bool {
+        self.integer(gene) != 0
+    }
+
+    /// A gene of a permutation, of integers, or of bits as 0 or 1.
+    #[inline(always)]
+    pub fn integer(self, gene: usize) -> u32 {
+        assert!(gene < self.shape.length(), "no such gene");
+        match self.shape.width {
+            Width::Bit => (self.words[gene / 64] >> (gene % 64)) as u32 & 1,
+            Width::Byte => cast_slice::<_, u8>(self.words)[gene].into(),
+            Width::Short => cast_slice::<_, u16>(self.words)[gene].into(),
+            Width::Long => cast_slice(self.words)[gene],
+            Width::Real => panic!("this genome holds reals"),
+        }
+    }
+
+    /// Every gene of a bit string.
+    pub fn bits(self) -> impl ExactSizeIterator<Item = bool> + Clone + use<'a> {
+        self.integers().map(|value| value != 0)
+    }
+
+    /// Every gene of a permutation or of integers.
+    pub fn integers(self) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
+        (0..self.shape.length()).map(move |gene| self.integer(gene))
+    }
+
+    /// Every gene of a real-valued genome.
+    #[inline(always)]
+    pub fn reals(self) -> &'a [f64] {
+        assert!(self.shape.width == Width::Real, "this genome does not hold reals");
+        &cast_slice(self.words)[..self.shape.length()]
+    }
+
+    /// Every gene as a number, whatever its kind.
+    pub fn numbers(self) -> Vec<f64> {
+        match self.shape.genes() {
+            Genes::Reals { .. } => self.reals().to_vec(),
+            _ => self.integers().map(f64::from).collect(),
+        }
+    }
+
+    /// Fails if a permutation has lost one of its values, which no setter can notice.
+    pub fn check(self) -> Result<(), Error> {
+        if self.shape.genes() != Genes::Permutation {
+            return Ok(());
+        }
+        let mut missing = vec![false; self.shape.value_bound()];
+        for row in self.shape.segments() {
+            row.clone().for_each(|gene| missing[self.shape.unshuffled(gene) as usize] = true);
+            for value in row.map(|gene| self.integer(gene) as usize) {
+                if !missing.get_mut(value).is_some_and(std::mem::take) {
+                    return Err(Error::new(format!("{self:?} is not {}", self.shape.noun())));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Genome<'_> {
+    /// A list of the genes, cut short if it is long.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 256;
+        let genes = self.numbers();
+        let shown: Vec<String> = genes.iter().take(SHOWN).map(f64::to_string).collect();
+        let rest = if genes.len() > SHOWN { ", ..." } else { "" };
+        write!(formatter, "[{}{rest}]", shown.join(", "))
+    }
+}
+
+/// One genome of a [`Batch`](super::Batch), to edit.
+pub struct GenomeMut<'a> {
+    pub(super) shape: &'a Shape,
+    pub(super) words: &'a mut [u64],
+}
+
+impl<'a> GenomeMut<'a> {
+    /// Its shape.
+    #[inline(always)]
+    pub fn shape(&self) -> &'a Shape {
+        self.shape
+    }
+
+    /// The genome, to read.
+    #[inline(always)]
+    pub fn view(&self) -> Genome<'_> {
+        Genome { shape: self.shape, words: self.words }
+    }
+
+    /// Sets a gene of a bit string.
+    #[inline(always)]
+    pub fn set_bit(&mut self, gene: usize, value: bool) {
+        self.set_integer(gene, value.into());
+    }
+
+    /// Sets a whole-numbered gene. Panics on a value outside the shape's range.
+    #[inline(always)]
+    pub fn set_integer(&mut self, gene: usize, value: u32) {
+        assert!(gene < self.shape.length(), "no such gene");
+        assert!(self.holds(value), "the value is outside the gene's range");
+        match self.shape.width {
+            Width::Bit => {
+                let word = &mut self.words[gene / 64];
+                *word = *word & !(1 << (gene % 64)) | u64::from(value) << (gene % 64);
+            }
+            Width::Byte => cast_slice_mut(self.words)[gene] = value as u8,
+            Width::Short => cast_slice_mut(self.words)[gene] = value as u16,
+            _ => cast_slice_mut(self.words)[gene] = value,
+        }
+    }
+
+    #[inline(always)]
+    fn holds(&self, value: u32) -> bool {
+        match self.shape.genes() {
+            Genes::Bits => value <= 1,
+            Genes::Integers { min, max } => (min..=max).contains(&value),
+            Genes::Permutation => u64::from(value) >> self.shape.width as u32 == 0,
+            Genes::Reals { .. } => false,
+        }
+    }
+
+    /// Sets a real gene, to the nearest bound if the value lies outside.
+    #[inline(always)]
+    pub fn set_real(&mut self, gene: usize, value: f64) {
+        let Genes::Reals { min, max } = self.shape.genes() else {
+            panic!("this genome does not hold reals")
+        };
+        self.words[..self.shape.length()][gene] = value.clamp(min, max).to_bits();
+    }
+
+    /// Exchanges two genes.
+    #[inline(always)]
+    pub fn swap(&mut self, a: usize, b: usize) {
+        let length = self.shape.length();
+        match self.shape.width {
+            Width::Bit => {
+                let (first, second) = (self.view().bit(a), self.view().bit(b));
+                self.set_bit(a, second);
+                self.set_bit(b, first);
+            }
+            Width::Byte => cast_slice_mut::<_, u8>(self.words)[..length].swap(a, b),
+            Width::Short => cast_slice_mut::<_, u16>(self.words)[..length].swap(a, b),
+            Width::Long => cast_slice_mut::<_, u32>(self.words)[..length].swap(a, b),
+            Width::Real => self.words[..length].swap(a, b),
+        }
+    }
+
+    /// Makes this a copy of a genome of the same shape.
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: Genome<'_>) {
+        self.words.copy_from_slice(other.words);
+    }
+
+    #[inline(always)]
+    pub(crate) fn flip(&mut self, gene: usize) {
+        self.words[gene / 64] ^= 1 << (gene % 64);
+    }
+
+    pub(crate) fn reverse(&mut self, genes: Range<usize>) {
+        with_gene_type!(self.shape, G => cast_slice_mut::<_, G>(self.words)[genes].reverse());
+    }
+
+    pub(crate) fn shuffle(&mut self, genes: Range<usize>, random: &mut Random) {
+        with_gene_type!(self.shape, G => random.shuffle(&mut cast_slice_mut::<_, G>(self.words)[genes]));
+    }
+
+    /// Moves the `length` genes at `from` so that they start at `to`.
+    pub(crate) fn relocate(&mut self, from: usize, length: usize, to: usize) {
+        with_gene_type!(self.shape, G => {
+            let genes = cast_slice_mut::<_, G>(self.words);
+            if from < to {
+                genes[from..to + length].rotate_left(length);
+            } else {
+                genes[to..from + length].rotate_right(length);
+            }
+        });
+    }
+
+    pub(super) fn set_numbers(&mut self, numbers: &[f64]) -> Result<(), Error> {
+        let length = self.shape.length();
+        if numbers.len() != length {
+            return Err(Error::new(format!("{} genes are given for {length}", numbers.len())));
+        }
+        for (gene, &number) in numbers.iter().enumerate() {
+            match self.shape.genes() {
+                Genes::Reals { min, max } if (min..=max).contains(&number) => {
+                    self.set_real(gene, number);
+                }
+                _ if f64::from(number as u32) == number && self.holds(number as u32) => {
+                    self.set_integer(gene, number as u32);
+                }
+                _ => return Err(Error::new(format!("gene {gene} cannot be {number}"))),
+            }
+        }
+        self.view().check()
+    }
+}

@@ -1,0 +1,45 @@
+//! The crossovers.
+
+mod edge;
+mod ordering;
+mod positional;
+mod real;
+
+use std::ops::Range;
+
+use crate::Random;
+use crate::genome::{Genes, Shape};
+use crate::kinds::Kind;
+
+pub(crate) const KINDS: &[Kind] = &[
+    positional::ONE_POINT,
+    positional::TWO_POINT,
+    positional::UNIFORM,
+    positional::ROWS,
+    ordering::ORDER,
+    ordering::PARTIALLY_MAPPED,
+    ordering::CYCLE,
+    edge::EDGE,
+    real::SIMULATED_BINARY,
+    real::BLEND,
+];
+
+/// The crossover for a study that names none.
+pub fn default_crossover(shape: &Shape) -> &'static str {
+    match shape.genes() {
+        Genes::Permutation if shape.rows().is_some() => "rows",
+        Genes::Permutation => "order",
+        Genes::Reals { .. } => "sbx",
+        Genes::Bits | Genes::Integers { .. } => "uniform",
+    }
+}
+
+/// The genes from one drawn position to another, both included.
+#[inline(always)]
+fn stretch(length: usize, random: &mut Random) -> Range<usize> {
+    let (a, b) = (random.below(length), random.below(length));
+    a.min(b)..a.max(b) + 1
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,98 @@
+//! Where mutations strike: `rate` is a chance `per` gene, row or child.
+
+use std::ops::Range;
+
+use crate::genome::{Batch, Genes, Shape};
+use crate::kinds::{Arguments, Domain, Fallback, Parameter, Specification};
+use crate::operators::Chance;
+use crate::{Error, Random};
+
+pub(super) const PER: Parameter = Specification::parameter(
+    "per",
+    Domain::Choice(&["gene", "row", "child"]),
+    Fallback::ByGenome(|shape| match (shape.genes(), shape.rows()) {
+        (Genes::Permutation, Some(_)) => "row",
+        (Genes::Permutation, None) => "child",
+        _ => "gene",
+    }),
+    "what the rate is a chance for",
+);
+
+pub(super) const RATE: Parameter = Specification::parameter(
+    "rate",
+    Domain::Real(0.0, 1.0),
+    Fallback::ByInstance("one change a child", |arguments, shape| {
+        1.0 / Strikes::new(shape, arguments.word("per"), 0.0).trials().max(1) as f64
+    }),
+    "the chance of a change",
+);
+
+pub(super) struct Strikes {
+    chance: Chance,
+    /// The genes that can change, if not all can: a permuted row needs two.
+    movable: Option<Vec<usize>>,
+    per: Per,
+}
+
+/// What gets a trial. Genes are counted among the movable ones.
+enum Per {
+    Gene(usize),
+    Span(Vec<Range<usize>>),
+}
+
+impl Strikes {
+    pub fn new(shape: &Shape, per: &str, rate: f64) -> Self {
+        let fewest = if shape.genes() == Genes::Permutation { 2 } else { 1 };
+        let rows = || shape.segments().filter(|row| row.len() >= fewest);
+        let count = rows().map(|row| row.len()).sum();
+        let per = match per {
+            "row" => Per::Span(
+                rows()
+                    .scan(0, |end, row| {
+                        *end += row.len();
+                        Some(*end - row.len()..*end)
+                    })
+                    .collect(),
+            ),
+            "child" if count > 0 => Per::Span(std::iter::once(0..count).collect()),
+            _ => Per::Gene(count),
+        };
+        let movable = (count < shape.length()).then(|| rows().flatten().collect());
+        Self { chance: Chance::new(rate), movable, per }
+    }
+
+    pub fn from_arguments(arguments: &Arguments, shape: &Shape) -> Result<Self, Error> {
+        if arguments.word("per") == "row" && shape.rows().is_none() {
+            return Err(Error::new("`per = \"row\"` needs a puzzle's rows").at("per"));
+        }
+        Ok(Self::new(shape, arguments.word("per"), arguments.real("rate")))
+    }
+
+    /// How many trials a child gets.
+    fn trials(&self) -> usize {
+        match &self.per {
+            Per::Gene(genes) => *genes,
+            Per::Span(spans) => spans.len(),
+        }
+    }
+
+    /// Calls `change` with the child and gene of each strike, child by child.
+    #[inline(always)]
+    pub fn each(
+        &self,
+        children: &mut Batch,
+        random: &mut Random,
+        mut change: impl FnMut(&mut Batch, usize, usize, &mut Random),
+    ) {
+        let trials = self.trials();
+        self.chance.among(children.len() * trials, random, |trial, random| {
+            let (child, trial) = (trial / trials, trial % trials);
+            let index = match &self.per {
+                Per::Gene(_) => trial,
+                Per::Span(spans) => spans[trial].start + random.below(spans[trial].len()),
+            };
+            let gene = self.movable.as_ref().map_or(index, |genes| genes[index]);
+            change(children, child, gene, random);
+        });
+    }
+}

@@ -1,0 +1,224 @@
+//! The selections.
+
+use super::{Context, Selection, room};
+use crate::kinds::{Kind, Parameter};
+use crate::random::scale;
+use crate::{Error, Goal, ranking};
+
+pub(crate) const KINDS: &[Kind] =
+    &[Tournament::KIND, Roulette::KIND, Rank::KIND, Truncation::KIND, Uniform::KIND];
+
+/// A share of `total`, rounded down but at least one.
+pub fn share_of(share: f64, total: usize) -> usize {
+    // The nudge keeps 0.29 of 100 at 29.
+    ((share * total as f64 + 1e-9) as usize).max(1)
+}
+
+/// `count` draws of 32 random bits.
+fn draws<'a>(count: usize, context: &'a mut Context<'_>) -> &'a [u32] {
+    let words = room(&mut context.scratch.words, count.div_ceil(2));
+    context.random.fill(words);
+    &bytemuck::cast_slice(words)[..count]
+}
+
+/// The better of two members, the first on a tie.
+#[inline(always)]
+fn better(costs: &[f64], first: usize, second: usize) -> usize {
+    std::hint::select_unpredictable(costs[second] < costs[first], second, first)
+}
+
+struct Tournament {
+    size: usize,
+}
+
+impl Tournament {
+    const KIND: Kind = Kind::selection(
+        "tournament",
+        "the best of a few members, drawn with replacement",
+        &[Parameter::integer("size", 1, 1_000_000, "members drawn").default(3.0)],
+        |arguments, _| Ok(Box::new(Self { size: arguments.count("size") })),
+    );
+}
+
+impl Selection for Tournament {
+    fn select(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
+        let members = costs.len() as u32;
+        Uniform.select(costs, parents, context);
+        // Round by round, so that the processor overlaps many tournaments.
+        for _ in 1..self.size {
+            let challengers = draws(parents.len(), context);
+            for (winner, &draw) in parents.iter_mut().zip(challengers) {
+                *winner = better(costs, *winner, scale(draw, members) as usize);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Roulette {
+    Window,
+    Fitness,
+    Inverse,
+}
+
+impl Roulette {
+    const KIND: Kind = Kind::selection(
+        "roulette",
+        "each member with a chance in proportion to its weight",
+        &[Parameter::choice(
+            "weights",
+            &["window", "fitness", "inverse"],
+            "the distance from the worst member, the fitness f, or 1/(1 + f)",
+        )],
+        |arguments, problem| {
+            let misfit = |needs| {
+                let weights = arguments.word("weights");
+                Err(Error::new(format!(
+                    "weights \"{weights}\" work only when {needs}; try \"window\""
+                ))
+                .at("weights"))
+            };
+            match (arguments.word("weights"), problem.describe().goal) {
+                ("fitness", Goal::Maximize) => Ok(Box::new(Self::Fitness)),
+                ("fitness", Goal::Minimize) => misfit("maximising"),
+                ("inverse", Goal::Minimize) => Ok(Box::new(Self::Inverse)),
+                ("inverse", Goal::Maximize) => misfit("minimising"),
+                _ => Ok(Box::new(Self::Window)),
+            }
+        },
+    );
+
+    /// Where some fitness is negative, all are first raised until the lowest is 0.
+    fn weigh(self, costs: &[f64], weights: &mut [f64]) {
+        let extreme = |beats: fn(&f64, &f64) -> bool| {
+            costs.iter().fold(costs[0], |kept, cost| if beats(cost, &kept) { *cost } else { kept })
+        };
+        let pairs = weights.iter_mut().zip(costs);
+        if let Self::Inverse = self {
+            let floor = extreme(f64::lt).min(0.0);
+            pairs.for_each(|(weight, cost)| *weight = 1.0 / (1.0 + (cost - floor)));
+        } else {
+            let worst = extreme(f64::gt);
+            let zero = if let Self::Window = self { worst } else { worst.max(0.0) };
+            // Scaled down by an exact factor, so that huge penalties cannot overflow the sum.
+            let factor =
+                if zero.abs().max(extreme(f64::lt).abs()) > 1e290 { 0.5f64.powi(64) } else { 1.0 };
+            pairs.for_each(|(weight, cost)| *weight = zero * factor - cost * factor);
+        }
+    }
+}
+
+impl Selection for Roulette {
+    /// Finds each draw among the cumulative weights through a guide table (Chen and Asau), in
+    /// constant expected time.
+    fn select(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
+        let members = costs.len();
+        let limits = room(&mut context.scratch.reals, members);
+        self.weigh(costs, limits);
+        let mut total = 0.0;
+        for limit in limits.iter_mut() {
+            total += *limit;
+            *limit = total;
+        }
+        if total == 0.0 {
+            return Uniform.select(costs, parents, context);
+        }
+
+        // The wheel is stretched to `slots`; guide[s] counts the members that end before slot s.
+        let slots = 4 * members;
+        let guide = room(&mut context.scratch.indices, slots + 2);
+        guide.fill(0);
+        for limit in limits.iter_mut() {
+            *limit = *limit / total * slots as f64;
+            guide[*limit as u32 as usize + 1] += 1;
+        }
+        let mut ended = 0;
+        for count in guide.iter_mut() {
+            ended += *count;
+            *count = ended;
+        }
+
+        let spins = room(&mut context.scratch.words, parents.len());
+        context.random.fill(spins);
+        let step = slots as f64 / (1u64 << 52) as f64;
+        for (parent, &spin) in parents.iter_mut().zip(spins.iter()) {
+            let position = (spin >> 12) as i64 as f64 * step;
+            let mut member = guide[position as u32 as usize] as usize;
+            member += usize::from(limits[member] <= position);
+            while limits[member] <= position {
+                member += 1;
+            }
+            *parent = member;
+        }
+    }
+}
+
+struct Rank;
+
+impl Rank {
+    const KIND: Kind = Kind::selection(
+        "rank",
+        "weights from 1 for the worst member to N for the best; ties share theirs",
+        &[],
+        |_, _| Ok(Box::new(Self)),
+    );
+}
+
+impl Selection for Rank {
+    /// A duel in which the opponent is absent once in N + 1 times gives rank i the chance
+    /// 2i / (N (N + 1)), with no sorting.
+    fn select(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
+        Uniform.select(costs, parents, context);
+        let opponents = draws(parents.len(), context);
+        for (winner, &draw) in parents.iter_mut().zip(opponents) {
+            let opponent = scale(draw, costs.len() as u32 + 1) as usize;
+            *winner =
+                better(costs, *winner, if opponent < costs.len() { opponent } else { *winner });
+        }
+    }
+}
+
+struct Truncation {
+    share: f64,
+}
+
+impl Truncation {
+    const KIND: Kind = Kind::selection(
+        "truncation",
+        "any of the best members, with equal chance",
+        &[Parameter::real("share", 0.0, 1.0, "the share that may breed").default(0.5)],
+        |arguments, _| Ok(Box::new(Self { share: arguments.real("share") })),
+    );
+}
+
+impl Selection for Truncation {
+    fn select(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
+        let count = share_of(self.share, costs.len());
+        Uniform.select(&costs[..count], parents, context);
+        let best = &mut context.scratch.indices;
+        ranking::best(costs, count, best);
+        parents.iter_mut().for_each(|parent| *parent = best[*parent] as usize);
+    }
+}
+
+pub(crate) struct Uniform;
+
+impl Uniform {
+    const KIND: Kind =
+        Kind::selection("uniform", "any member, whatever its fitness", &[], |_, _| {
+            Ok(Box::new(Self))
+        });
+}
+
+impl Selection for Uniform {
+    fn select(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
+        let draws = draws(parents.len(), context);
+        for (parent, &draw) in parents.iter_mut().zip(draws) {
+            *parent = scale(draw, costs.len() as u32) as usize;
+        }
+    }
+}
+
+#[cfg(test)]
+#[path = "selection_tests.rs"]
+mod tests;

@@ -1,0 +1,43 @@
+//! Run-time choice of vector instructions.
+//!
+//! A kernel is plain Rust, compiled once for each level. Rust never fuses or reorders
+//! floating-point operations, so every level gives the same bits.
+
+use std::sync::LazyLock;
+
+use pulp::Arch;
+
+/// The environment variable that caps the level, and its values from narrowest to widest.
+pub const CAP_VARIABLE: (&str, [&str; 3]) = ("ARCHIPEL_SIMD", ["plain", "avx2", "avx512"]);
+
+static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var(CAP_VARIABLE.0).as_deref() {
+    Ok("plain") => Arch::Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Ok("avx2") => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
+    _ => Arch::new(),
+});
+
+/// Whether the level in use includes AVX2, BMI2 and POPCNT.
+#[cfg(target_arch = "x86_64")]
+pub fn has_avx2() -> bool {
+    matches!(*ARCH, Arch::V3(_) | Arch::V4(_))
+}
+
+/// Runs `kernel` as compiled for the level in use. Call it through [`vectorised!`](crate::vectorised).
+#[inline(always)]
+pub fn dispatch<Output>(kernel: impl FnOnce() -> Output) -> Output {
+    ARCH.dispatch(kernel)
+}
+
+/// Evaluates an expression with the widest vector instructions that the processor has.
+///
+/// Only inlined code takes part, so mark the functions that it calls `#[inline(always)]`.
+#[macro_export]
+macro_rules! vectorised {
+    ($kernel:expr) => {
+        $crate::simd::dispatch(
+            #[inline(always)]
+            || $kernel,
+        )
+    };
+}
