@@ -1,1 +1,44 @@
-//! Archipel's built-in problems and their file formats.
+//! The built-in problems: for each, its instances, fitness, moves and file formats.
+//!
+//! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
+
+pub mod formats;
+pub mod grid;
+
+mod bits;
+mod queens;
+mod reals;
+mod sized;
+mod tsp;
+
+#[cfg(test)]
+mod testing;
+
+use archipel_core::Error;
+use archipel_core::kinds::{Kind, Source};
+
+use formats::FormatError;
+pub use queens::attacked_queens;
+pub use sized::MOST_GENES;
+
+/// Every problem of this crate, and the operators that belong to them.
+pub const KINDS: &[Kind] = &[
+    grid::SUDOKU,
+    grid::FUTOSHIKI,
+    queens::QUEENS,
+    bits::ONE_MAX,
+    bits::LEADING_ONES,
+    bits::TRAP,
+    reals::SPHERE,
+    reals::RASTRIGIN,
+    reals::ROSENBROCK,
+    reals::ACKLEY,
+    reals::GRIEWANK,
+    tsp::TSP,
+    grid::REBUILD,
+];
+
+/// An error that names the file, the line and the cause.
+fn in_file(source: &Source, FormatError { line, cause }: FormatError) -> Error {
+    Error::new(format!("{}:{line}: {cause}", source.path)).at("instances")
+}

@@ -20,6 +20,7 @@ pub use encoding::decode;
 pub use error::FormatError;
 pub use print::{draw, write_line};
 pub use puzzle::{MAX_SIZE, Puzzle};
+pub(crate) use puzzle::{checked_size, customary_boxes};
 pub use tsplib::{Tsplib, read_tsplib};
 
 use lines::Line;

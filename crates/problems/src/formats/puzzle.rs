@@ -33,12 +33,12 @@ impl Puzzle {
 }
 
 /// The most nearly square box with no more rows than columns, if Sudoku has this size.
-pub(super) fn customary_boxes(size: usize) -> Option<(usize, usize)> {
+pub(crate) fn customary_boxes(size: usize) -> Option<(usize, usize)> {
     let rows = (2..=size.isqrt()).rev().find(|&rows| size.is_multiple_of(rows))?;
     (size <= MAX_SIZE).then_some((rows, size / rows))
 }
 
-pub(super) fn checked_size(size: usize) -> Result<usize, String> {
+pub(crate) fn checked_size(size: usize) -> Result<usize, String> {
     if (2..=MAX_SIZE).contains(&size) {
         Ok(size)
     } else {

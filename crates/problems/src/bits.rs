@@ -1,0 +1,118 @@
+//! The benchmarks on bit strings. Each is maximised, and all ones is its optimum.
+
+use archipel_core::genome::raw::Raw;
+use archipel_core::genome::{Batch, Shape};
+use archipel_core::kinds::{Kind, Parameter};
+use archipel_core::{Description, Error, Goal, Problem, vectorised};
+
+use crate::sized::{SIZE, instances};
+
+pub(crate) const ONE_MAX: Kind =
+    Kind::problem("onemax", "the number of ones", &[SIZE], |arguments| {
+        instances("onemax", arguments, |size| Ok(Bits { size, fitness: Fitness::Ones }))
+    });
+
+pub(crate) const LEADING_ONES: Kind = Kind::problem(
+    "leading_ones",
+    "the number of ones before the first zero",
+    &[SIZE],
+    |arguments| {
+        instances("leading_ones", arguments, |size| {
+            Ok(Bits { size, fitness: Fitness::LeadingOnes })
+        })
+    },
+);
+
+pub(crate) const TRAP: Kind = Kind::problem(
+    "trap",
+    "deceptive blocks: k for k ones, otherwise k - 1 less the ones",
+    &[SIZE, Parameter::integer("block", 1, 64, "the bits in a block, k").default(4.0)],
+    |arguments| {
+        let block = arguments.count("block");
+        instances("trap", arguments, |size| match size % block {
+            0 => Ok(Bits { size, fitness: Fitness::Trap(block) }),
+            _ => Err(format!("a `size` of {size} is not a whole number of blocks of {block}")),
+        })
+    },
+);
+
+struct Bits {
+    size: usize,
+    fitness: Fitness,
+}
+
+#[derive(Clone, Copy)]
+enum Fitness {
+    Ones,
+    LeadingOnes,
+    Trap(usize),
+}
+
+impl Problem for Bits {
+    fn describe(&self) -> Description {
+        Description::new(Shape::bits(self.size), Goal::Maximize).with_optimum(self.size as f64)
+    }
+
+    fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+        vectorised!(for (words, score) in batch.rows::<u64>().zip(scores) {
+            *score = f64::from(match self.fitness {
+                Fitness::Ones => ones(words),
+                Fitness::LeadingOnes => leading_ones(words),
+                Fitness::Trap(block) => trap(words, self.size, block),
+            });
+        });
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn ones(words: &[u64]) -> u32 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u32
+}
+
+#[inline(always)]
+fn leading_ones(words: &[u64]) -> u32 {
+    let full = words.iter().take_while(|&&word| word == u64::MAX).count();
+    64 * full as u32 + words.get(full).map_or(0, |word| word.trailing_ones())
+}
+
+/// Each block is worth k - 1 less its ones, and k + 1 more if it is full.
+#[inline(always)]
+fn trap(words: &[u64], size: usize, block: usize) -> u32 {
+    let (mask, mut full) = (u64::MAX >> (64 - block), 0);
+    for start in (0..size).step_by(block) {
+        let next = words.get(start / 64 + 1).copied().unwrap_or(0);
+        let window = (u128::from(next) << 64 | u128::from(words[start / 64])) >> (start % 64);
+        full += usize::from(window as u64 & mask == mask);
+    }
+    (size / block * (block - 1) + full * (block + 1)) as u32 - ones(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use archipel_core::Random;
+
+    use super::*;
+
+    #[test]
+    fn packed_kernels_agree_with_the_definitions() {
+        let mut random = Random::new(1);
+        for (size, block) in [(5, 5), (64, 64), (70, 7), (256, 4), (1000, 5), (3, 1)] {
+            for density in [0.0, 0.5, 0.99, 1.0] {
+                let bits: Vec<f64> = (0..size).map(|_| f64::from(random.chance(density))).collect();
+                let of = |fitness| Bits { size, fitness }.rescore(&bits).unwrap();
+                let k = block as f64;
+                let worth = |ones: f64| if ones == k { k } else { k - 1.0 - ones };
+                assert_eq!(of(Fitness::Ones), bits.iter().sum::<f64>());
+                assert_eq!(
+                    of(Fitness::LeadingOnes),
+                    bits.iter().take_while(|&&bit| bit == 1.0).count() as f64
+                );
+                assert_eq!(
+                    of(Fitness::Trap(block)),
+                    bits.chunks(block).map(|bits| worth(bits.iter().sum())).sum::<f64>()
+                );
+            }
+        }
+    }
+}
