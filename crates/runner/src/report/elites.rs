@@ -1,5 +1,6 @@
 //! Whether algorithms keep equally many elites, once all their islands are counted.
 
+use archipel_core::operators::share_of;
 use indexmap::{IndexMap, IndexSet};
 
 use super::SettingFacts;
@@ -27,7 +28,11 @@ impl Elitism {
             }
             let elites = setting.number(&own("elites")).or_else(|| setting.number("elites"))?;
             let size = members / islands + u64::from(island < members % islands);
-            Some(if elites > 0.0 && elites < 1.0 { share_of(size, elites) } else { elites as u64 })
+            Some(if elites > 0.0 && elites < 1.0 {
+                share_of(elites, size as usize) as u64
+            } else {
+                elites as u64
+            })
         };
         Some(Self { elites: (0..islands).map(of_island).sum::<Option<u64>>()?, members })
     }
@@ -74,12 +79,6 @@ pub(super) fn count_warning(settings: &[SettingFacts]) -> Option<String> {
             count * setting.islands() as f64
         ))
     })
-}
-
-/// Rounded down, but at least one.
-fn share_of(members: u64, share: f64) -> u64 {
-    // 0.29 of 100 is 29, though the product falls just short of it.
-    ((share * members as f64 + 1e-9) as u64).max(1)
 }
 
 /// The 2 of `island.2.elites`.

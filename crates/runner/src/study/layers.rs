@@ -1,0 +1,251 @@
+//! Later layers win: `[defaults]`, the preset, the algorithm's own keys, `--set`.
+
+use archipel_core::kinds::{Value, suggestion};
+
+use super::node::{Data, Node, Table, names};
+use super::schema::{ALGORITHM_KEYS, SECTIONS, TOP, leading_key};
+use crate::{Document, Failure, Preset};
+
+/// A study's tree after `--set`, and the `--set`s that wait for its algorithms.
+pub(super) struct Layers {
+    pub root: Node,
+    /// Each is for one algorithm, or for all.
+    overrides: Vec<(Option<String>, Node)>,
+}
+
+impl Layers {
+    pub fn new(mut root: Node, sets: &[String]) -> Result<Self, Failure> {
+        let top: Vec<&str> = names(TOP).chain(SECTIONS.iter().copied()).collect();
+        root.expect_keys("the study", &top)?;
+        let mut overrides = Vec::new();
+        for set in sets {
+            let set = parse_set(set)?;
+            set.expect_keys("--set", &[&top, ALGORITHM_KEYS].concat())?;
+            for (key, node) in set.table("--set")? {
+                match key.as_str() {
+                    "algorithm" => {
+                        overrides.extend(
+                            node.table(key)?
+                                .iter()
+                                .map(|(name, keys)| (Some(name.clone()), keys.clone())),
+                        );
+                    }
+                    "defaults" => {
+                        let defaults =
+                            merge(standardised(&root.section(key)?)?, standardised(node)?);
+                        root = merge(
+                            merge(root, node.with(Data::List(Vec::new())).under(key)),
+                            defaults.under(key),
+                        );
+                    }
+                    _ if top.contains(&key.as_str()) => root = merge(root, node.under(key)),
+                    _ => overrides.push((None, node.under(key))),
+                }
+            }
+        }
+        Ok(Self { root, overrides })
+    }
+
+    /// Each algorithm's name and merged table. An axis of presets makes several tables.
+    pub fn algorithms(
+        &self,
+        presets: &[Preset],
+        problem: &str,
+    ) -> Result<Vec<(String, Vec<Node>)>, Failure> {
+        let mut own = self.root.section("algorithm")?.table("algorithm")?.clone();
+        if own.is_empty() {
+            own.insert("standard".into(), self.root.with(Data::Table(Table::new())));
+        }
+        for (name, keys) in &self.overrides {
+            if let Some(name) = name.as_ref().filter(|name| !own.contains_key(*name)) {
+                let known: Vec<&String> = own.keys().collect();
+                return Err(keys.refuse(format!(
+                    "the study has no algorithm `{name}`; {}",
+                    suggestion(name, &known)
+                )));
+            }
+        }
+        let defaults = standardised(&self.root.section("defaults")?)?;
+        let merged = |(name, keys): (&String, &Node)| {
+            check_name(name, keys)?;
+            let overrides = self
+                .overrides
+                .iter()
+                .filter(|(target, _)| target.as_ref().is_none_or(|target| target == name));
+            let later: Vec<Node> = [keys]
+                .into_iter()
+                .chain(overrides.map(|(_, keys)| keys))
+                .map(standardised)
+                .collect::<Result<_, _>>()?;
+            let over = |base: Node| Node {
+                place: keys.place.clone(),
+                ..later.iter().cloned().fold(base, merge)
+            };
+            let tables =
+                match later.iter().rev().chain([&defaults]).find_map(|layer| layer.get("preset")) {
+                    None => vec![over(defaults.clone())],
+                    Some(chosen) if chosen.items().is_empty() => {
+                        return Err(chosen.refuse("the list of presets is empty"));
+                    }
+                    Some(chosen) => {
+                        let table = |chosen| {
+                            Ok(over(merge(defaults.clone(), preset(chosen, presets, problem)?)))
+                        };
+                        chosen.items().iter().map(table).collect::<Result<_, Failure>>()?
+                    }
+                };
+            Ok((name.clone(), tables))
+        };
+        own.iter().map(merged).collect()
+    }
+}
+
+fn check_name(name: &str, keys: &Node) -> Result<(), Failure> {
+    let cause = if !matches!(keys.data, Data::Table(_)) {
+        "must be a table: write [algorithm.NAME] above its keys"
+    } else if name.trim().is_empty() || name.chars().any(char::is_control) {
+        "needs a name of visible characters"
+    } else if name.trim_start().starts_with(['=', '+', '-', '@']) {
+        "cannot start with = + - or @, as a spreadsheet would run the name as a formula"
+    } else {
+        return Ok(());
+    };
+    Err(keys.refuse(format!("the algorithm {name:?} {cause}")))
+}
+
+/// Reads `KEY=VALUE`, where a bare word needs no quotes.
+fn parse_set(set: &str) -> Result<Node, Failure> {
+    let parse = |text: String| Node::parse(Document { name: "--set".into(), text });
+    let Some((key, value)) = set.split_once('=') else {
+        return Err(Failure::input(format!(
+            "--set needs KEY=VALUE, such as population=50, not {set:?}"
+        )));
+    };
+    parse(set.to_owned()).or_else(|failure| {
+        match value.trim_start().starts_with(['[', '{', '"', '\'']) {
+            true => Err(failure),
+            false => parse(format!("{key}={}", toml::Value::from(value.trim()))),
+        }
+    })
+}
+
+fn preset(chosen: &Node, presets: &[Preset], problem: &str) -> Result<Node, Failure> {
+    let Some(preset) = presets.iter().find(|preset| Some(preset.name) == chosen.text()) else {
+        let (name, known): (_, Vec<&str>) =
+            (chosen.value().to_string(), presets.iter().map(|preset| preset.name).collect());
+        return Err(
+            chosen.refuse(format!("unknown preset `{name}`; {}", suggestion(&name, &known)))
+        );
+    };
+    let node = Node::parse(Document {
+        name: format!("preset {}", preset.name),
+        text: preset.text.to_owned(),
+    })?;
+    let mut general = node.table("a preset")?.clone();
+    let special = general
+        .shift_remove("for")
+        .map_or_else(|| node.section("for"), |all| all.section(problem))?;
+    Ok(merge(standardised(&node.with(Data::Table(general)))?, standardised(&special)?))
+}
+
+/// An algorithm's table in which each operator is a table of one kind, or a list of such tables.
+pub(super) fn standardised(layer: &Node) -> Result<Node, Failure> {
+    let mut table = layer.table("an algorithm")?.clone();
+    for (key, node) in &mut table {
+        if let Some(leading) = leading_key(key) {
+            let mut options = Vec::new();
+            collect_options(node, key, leading, &mut options)?;
+            let is_axis = options.len() != 1 || matches!(node.data, Data::List(_));
+            *node = if is_axis { node.with(Data::List(options)) } else { options.remove(0) };
+        } else if key == "island" {
+            node.data =
+                Data::List(node.items().iter().map(standardised).collect::<Result<_, _>>()?);
+        }
+    }
+    Ok(layer.with(Data::Table(table)))
+}
+
+fn collect_options(
+    node: &Node,
+    name: &str,
+    leading: &str,
+    options: &mut Vec<Node>,
+) -> Result<(), Failure> {
+    match &node.data {
+        Data::List(items) => {
+            return items.iter().try_for_each(|item| collect_options(item, name, leading, options));
+        }
+        Data::Scalar(Value::Text(_)) => options.push(node.under(leading)),
+        _ => match node.table(name)?.get("kind").map(|kinds| &kinds.data) {
+            Some(Data::List(kinds)) => options.extend(kinds.iter().map(|kind| {
+                let mut option = shared(node.clone());
+                if let Data::Table(table) = &mut option.data {
+                    table.insert("kind".into(), kind.clone());
+                }
+                option
+            })),
+            _ => options.push(node.clone()),
+        },
+    }
+    Ok(())
+}
+
+/// The table with its keys marked as meant for whichever kind has them.
+fn shared(mut node: Node) -> Node {
+    if let Data::Table(table) = &mut node.data {
+        table.values_mut().for_each(|entry| entry.shared = true);
+    }
+    node
+}
+
+fn kind(node: &Node) -> Option<&str> {
+    node.get("kind")?.text()
+}
+
+/// A table to merge key by key. A range is one value, though it is written as a table.
+fn is_mergeable(node: &Node) -> bool {
+    matches!(&node.data, Data::Table(table) if !table.contains_key("from"))
+}
+
+/// Merges key by key, except that a table naming another `kind` replaces the earlier one.
+pub(super) fn merge(earlier: Node, later: Node) -> Node {
+    let all_tables =
+        |node: &Node| !node.items().is_empty() && node.items().iter().all(is_mergeable);
+    if !all_tables(&earlier) || !all_tables(&later) {
+        return later;
+    }
+    match (&earlier.data, &later.data, kind(&earlier), kind(&later)) {
+        (Data::List(_), Data::List(_), ..) => later,
+        (_, Data::List(options), ..) => later.with(Data::List(
+            options.iter().map(|option| merge(earlier.clone(), option.clone())).collect(),
+        )),
+        (Data::List(options), _, _, chosen) => {
+            let kept = options.iter().filter(|option| {
+                chosen.is_none() || kind(option).is_none() || kind(option) == chosen
+            });
+            let merged: Vec<Node> =
+                kept.map(|option| merge(option.clone(), shared(later.clone()))).collect();
+            if merged.is_empty() { later } else { earlier.with(Data::List(merged)) }
+        }
+        (.., Some(old), Some(new)) if old != new => later,
+        (.., None, Some(_)) => merge_keys(shared(earlier), later),
+        _ => merge_keys(earlier, later),
+    }
+}
+
+fn merge_keys(mut earlier: Node, later: Node) -> Node {
+    if let (Data::Table(table), Data::Table(newer)) = (&mut earlier.data, later.data) {
+        // These two are alternatives, so the later one also displaces the other.
+        for (key, rival) in [("edges", "topology"), ("topology", "edges")] {
+            if newer.contains_key(key) {
+                table.shift_remove(rival);
+            }
+        }
+        for (key, node) in newer {
+            let old =
+                table.get(&key).filter(|_| !matches!(key.as_str(), "island" | "exclude")).cloned();
+            table.insert(key, old.map_or_else(|| node.clone(), |old| merge(old, node.clone())));
+        }
+    }
+    earlier
+}

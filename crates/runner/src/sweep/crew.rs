@@ -1,0 +1,122 @@
+//! The pool's threads, each taking the next run until none is left.
+//!
+//! A thread that is out of runs goes back to the pool, where it helps with the others' islands.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use archipel_islands::{Archipelago, Progress, Stop};
+use crossbeam_channel::Sender;
+
+use super::Recorder;
+use crate::identity::RunId;
+use crate::plan::Run;
+use crate::store::{Folder, Journal, Location, Provenance, Record, Saved};
+use crate::{Failure, Plan};
+
+/// A whole run, in the units of a thread's progress.
+const WHOLE: f64 = 1e6;
+
+pub(super) type Report = Result<(RunId, Location), Failure>;
+
+pub(super) struct Crew {
+    pub plan: Plan,
+    /// Indices into the plan, and how many of them are taken.
+    pub pending: Vec<u32>,
+    pub taken: AtomicUsize,
+    pub checkpoints: Mutex<HashMap<RunId, Saved>>,
+    pub checkpoint_interval: Duration,
+    pub folder: Folder,
+    pub journal: Arc<Journal>,
+    /// Asks each run to save itself at the end of its epoch.
+    pub stopping: AtomicBool,
+    /// Ends the runs that were too slow for that.
+    pub abandoned: Arc<AtomicBool>,
+    /// How far each thread is into its run.
+    pub progress: Vec<AtomicU32>,
+}
+
+impl Crew {
+    /// The runs in progress, as a number of whole ones.
+    pub fn under_way(&self) -> f64 {
+        self.progress.iter().map(|progress| f64::from(progress.load(Relaxed))).sum::<f64>() / WHOLE
+    }
+
+    pub fn work(&self, thread: usize, reports: &Sender<Report>) {
+        while !self.stopping.load(Relaxed)
+            && let Some(&index) = self.pending.get(self.taken.fetch_add(1, Relaxed))
+        {
+            let (run, progress) = (self.plan.run(index as usize), &self.progress[thread]);
+            let done = catch_unwind(AssertUnwindSafe(|| self.execute(&run, progress)))
+                .unwrap_or_else(|_| Err(Failure::work(format!("{} panicked", run.title()))));
+            progress.store(0, Relaxed);
+            self.stopping.fetch_or(done.is_err(), Relaxed);
+            if let Some(report) = done.transpose() {
+                // Nobody listens once the runs are abandoned, and the journal has it anyway.
+                let _ = reports.send(report.map(|location| (run.id, location)));
+            }
+        }
+    }
+
+    /// Returns where the run is stored, or `None` if it was stopped.
+    fn execute(&self, run: &Run<'_>, progress: &AtomicU32) -> Result<Option<Location>, Failure> {
+        let model = run.group.assemble()?.model;
+        let mut recorder = Recorder::new(&self.journal);
+        let saved =
+            self.checkpoints.lock().ok().and_then(|mut checkpoints| checkpoints.remove(&run.id));
+        let mut has_checkpoint = saved.is_some();
+        let resumed = saved.and_then(|saved| {
+            let archipelago =
+                Archipelago::resume(&model, run.seed, self.abandoned.clone(), saved.state)?;
+            recorder.logs = saved.logs;
+            Some(archipelago)
+        });
+        let mut archipelago =
+            resumed.unwrap_or_else(|| Archipelago::new(&model, run.seed, self.abandoned.clone()));
+
+        let mut last_saved = Instant::now();
+        let outcome = loop {
+            let state = archipelago.epoch(&mut recorder);
+            let state =
+                state.map_err(|error| Failure::work(format!("{} failed: {error}", run.title())))?;
+            recorder.failure.take().map_or(Ok(()), Err)?;
+            match state {
+                Progress::Running => {}
+                Progress::Finished(outcome) => break outcome,
+                Progress::Abandoned => return Ok(None),
+            }
+            progress.store((WHOLE * share_done(&archipelago, run.group.case.stop)) as u32, Relaxed);
+            let stopping = self.stopping.load(Relaxed);
+            if stopping || last_saved.elapsed() >= self.checkpoint_interval {
+                let (header, logs) = (self.journal.header.clone(), recorder.logs.clone());
+                Saved { id: run.id, header, logs, state: archipelago.checkpoint() }
+                    .write(&self.folder, &self.journal)?;
+                (has_checkpoint, last_saved) = (true, Instant::now());
+            }
+            if stopping {
+                return Ok(None);
+            }
+        };
+        let record =
+            Record { id: run.id, provenance: Provenance::of(run), outcome, logs: recorder.logs };
+        let location = self.journal.append_run(record)?;
+        if has_checkpoint {
+            self.journal.sync()?;
+            self.folder.discard_checkpoint(run.id);
+        }
+        Ok(Some(location))
+    }
+}
+
+/// How near a run is to its budget or its last generation, from 0 to 1.
+fn share_done(archipelago: &Archipelago<'_>, stop: Stop) -> f64 {
+    let (evaluations, generations) = archipelago.spent();
+    let share = |spent: u64, limit: Option<u64>| {
+        limit.map_or(0.0, |limit| spent as f64 / (limit as f64 + 1.0))
+    };
+    share(evaluations, stop.evaluations).max(share(generations, stop.generations))
+}
