@@ -1,1 +1,70 @@
-//! Archipel.
+//! Archipel's commands, with your own problems and operators added.
+//!
+//! Implement a trait, name it with a [`Kind`], and hand it to [`main_with`]. Studies can then use
+//! and sweep it like a built-in.
+//!
+//! ```no_run
+//! use archipel::{Batch, Description, Error, Goal, Instance, Kind, Problem, Registry, Shape};
+//!
+//! /// Counts the neighbouring bits that differ.
+//! struct Stripes;
+//!
+//! impl Problem for Stripes {
+//!     fn describe(&self) -> Description {
+//!         Description::new(Shape::bits(64), Goal::Maximize).with_optimum(63.0)
+//!     }
+//!
+//!     fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+//!         for (genome, score) in batch.iter().zip(scores) {
+//!             let pairs = genome.bits().zip(genome.bits().skip(1));
+//!             *score = pairs.filter(|(left, right)| left != right).count() as f64;
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! const STRIPES: Kind = Kind::problem("stripes", "alternating bits", &[], |_| {
+//!     Ok(vec![Instance::new("stripes", "64 bits", Stripes)])
+//! });
+//!
+//! fn main() -> std::process::ExitCode {
+//!     archipel::main_with(Registry::default().with(STRIPES))
+//! }
+//! ```
+
+mod commands;
+mod embedded;
+mod output;
+mod progress;
+mod render;
+mod signals;
+
+use std::process::ExitCode;
+
+pub use archipel_core::genome::{Batch, Genes, Genome, GenomeMut, Shape};
+pub use archipel_core::kinds::{Arguments, Kind, Parameter, Source};
+pub use archipel_core::operators::{Context, Crossover, Mating, Mutation, Selection};
+pub use archipel_core::search::{
+    Constraints, LocalSearch, Move, Moves, Neighbour, Neighbourhood, Walk,
+};
+pub use archipel_core::{Description, Error, Goal, Instance, Problem, Random};
+pub use archipel_runner::Registry;
+use archipel_runner::{Fault, Toolbox};
+use clap::Parser;
+
+use commands::{CommandLine, Exit};
+
+/// Runs the command that the process's arguments name, with the registry's problems and operators.
+///
+/// Call it once, from `main`: it handles Ctrl-C, and ends the programs of external problems.
+pub fn main_with(registry: Registry) -> ExitCode {
+    let command = CommandLine::parse().command;
+    let exit = command.execute(&Toolbox { registry, presets: embedded::PRESETS }).unwrap_or_else(
+        |failure| {
+            output::complain(&failure);
+            if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
+        },
+    );
+    archipel_runner::end_programs();
+    ExitCode::from(exit as u8)
+}

@@ -1,2 +1,7 @@
 //! The `archipel` command.
-fn main() {}
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    archipel::main_with(archipel::Registry::default())
+}

@@ -1,0 +1,71 @@
+//! `archipel verify` and `archipel replay`.
+
+use std::path::PathBuf;
+
+use archipel_runner::{Failure, Toolbox, replay, verify};
+use clap::Args;
+
+use super::Exit;
+use crate::output::{self, counted};
+
+#[derive(Args)]
+struct Archive {
+    /// A results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Let the folder's external problem start its program
+    #[arg(long)]
+    allow_program: bool,
+}
+
+/// Rescore every solution, check the files against the plan, and repeat a sample of the runs
+#[derive(Args)]
+#[command(after_help = "Example:\n  archipel verify results/study")]
+pub struct Verify {
+    #[command(flatten)]
+    archive: Archive,
+}
+
+impl Verify {
+    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
+        let verdict = verify(&self.archive.folder, &toolbox.registry, self.archive.allow_program)?;
+        verdict.omissions.iter().for_each(|omission| output::warn(omission));
+        if !verdict.faults.is_empty() {
+            let folder = self.archive.folder.display();
+            return Err(Failure::work(format!(
+                "{folder} is not verified:\n  {}",
+                verdict.faults.join("\n  ")
+            )));
+        }
+        let (rescored, replayed) =
+            (counted(verdict.rescored as u64, "solution"), counted(verdict.replayed as u64, "run"));
+        output::print(&format!(
+            "Verified: {rescored} rescored, the CSV files match the plan, {replayed} repeated.\n"
+        ))?;
+        Ok(Exit::Done)
+    }
+}
+
+/// Repeat one run with every log on, and fail if it differs from the stored one
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  archipel replay results/study r5c1e0d7a9b3f2468 -o results/one-run"
+)]
+pub struct Replay {
+    #[command(flatten)]
+    archive: Archive,
+    /// A `run_id` of runs.csv
+    run_id: String,
+    /// A new folder for the run's CSV files
+    #[arg(short, long, value_name = "DIR2")]
+    output: PathBuf,
+}
+
+impl Replay {
+    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
+        let Archive { folder, allow_program } = &self.archive;
+        let run = replay(folder, &self.run_id, &self.output, &toolbox.registry, *allow_program)?;
+        output::print(&format!("The {run} repeats. Its logs are in {}.\n", self.output.display()))?;
+        Ok(Exit::Done)
+    }
+}

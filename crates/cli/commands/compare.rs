@@ -1,0 +1,38 @@
+//! `archipel compare`.
+
+use std::path::PathBuf;
+
+use archipel_runner::{Failure, Manifest, report};
+use clap::Args;
+
+use super::Exit;
+use crate::output;
+use crate::render::{self, Format};
+
+/// Say which algorithm is better, by how much, and how sure that is
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  archipel compare results/study --baseline standard --format latex"
+)]
+pub struct Compare {
+    /// A results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The algorithm that the others are set against [default: the study's first]
+    #[arg(long, value_name = "ALGORITHM")]
+    baseline: Option<String>,
+    /// How to write the comparison
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+impl Compare {
+    pub fn execute(self) -> Result<Exit, Failure> {
+        let design = Manifest::read(&self.folder)?.design();
+        let comparison = report::compare(&self.folder, &design, self.baseline.as_deref())
+            .map_err(Failure::input)?;
+        comparison.warnings.iter().for_each(|warning| output::warn(warning));
+        output::print(&render::comparison(&comparison, self.format))?;
+        Ok(Exit::Done)
+    }
+}

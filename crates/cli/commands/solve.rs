@@ -1,0 +1,184 @@
+//! `archipel solve`.
+
+use std::path::PathBuf;
+
+use archipel_core::kinds::Number;
+use archipel_problems::formats::{draw, write_line};
+use archipel_runner::{Answer, Failure, Input, Request, Toolbox, cells, json_array, solve};
+use clap::{Args, ValueEnum};
+
+use super::{Exit, Threads};
+use crate::output::{self, counted, duration};
+
+const DEFAULT_SECONDS: f64 = 60.0;
+/// A board with more queens than this is printed as a line.
+const LARGEST_DRAWN: usize = 64;
+
+/// Solve puzzles or place queens, by evolutionary search
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  archipel solve sudoku puzzles.txt
+  archipel generate futoshiki --size 7 | archipel solve futoshiki -
+  archipel solve queens 1000 --format line")]
+pub struct Solve {
+    /// The kind of problem
+    kind: Kind,
+    /// A file of puzzles, - for standard input, or the number of queens
+    input: PathBuf,
+    /// The algorithm
+    #[arg(long, value_name = "NAME", default_value = "memetic")]
+    preset: String,
+    /// The same seed gives the same search
+    #[arg(long, value_name = "S", default_value_t = 1, value_parser = clap::value_parser!(i64).range(0..))]
+    seed: i64,
+    /// The most evaluations for each instance
+    #[arg(long, value_name = "N", value_parser = whole_number)]
+    evaluations: Option<u64>,
+    /// The most time for each instance [default: 60, unless --evaluations is given]
+    #[arg(long, value_name = "S", value_parser = positive_number)]
+    seconds: Option<f64>,
+    #[command(flatten)]
+    threads: Threads,
+    /// How to write the answers
+    #[arg(long, default_value = "grid")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    Sudoku,
+    Futoshiki,
+    Queens,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// Each grid with its boxes or signs, and * beside any conflict
+    Grid,
+    /// One line for each instance
+    Line,
+    /// With the evaluations and the time
+    Csv,
+}
+
+fn positive_number(text: &str) -> Result<f64, String> {
+    let number = text.replace('_', "").parse().ok();
+    number
+        .filter(|number: &f64| number.is_finite() && *number > 0.0)
+        .ok_or_else(|| "it must be a number above 0".into())
+}
+
+/// Takes 1e6 and 1_000_000 too, as a study does.
+fn whole_number(text: &str) -> Result<u64, String> {
+    let number =
+        positive_number(text).ok().filter(|number| number.fract() == 0.0 && *number < 1e18);
+    number.map(|number| number as u64).ok_or_else(|| "it must be a whole number above 0".into())
+}
+
+impl Solve {
+    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
+        let (mut answered, mut unsolved, mut printed) = (0, 0, Ok(true));
+        solve(&self.request()?, toolbox, |answer| {
+            let text = match self.format {
+                Format::Grid => {
+                    format!("{}{}", if answered > 0 { "\n" } else { "" }, drawing(&answer))
+                }
+                Format::Line => format!(
+                    "{}{}\n",
+                    if answer.is_solved() { "" } else { "not solved: " },
+                    line(&answer)
+                ),
+                Format::Csv if answered == 0 => {
+                    format!("instance,solved,best,evaluations,seconds,solution\n{}", row(&answer))
+                }
+                Format::Csv => row(&answer),
+            };
+            (answered, unsolved) = (answered + 1, unsolved + u64::from(!answer.is_solved()));
+            printed = output::print(&text);
+            matches!(printed, Ok(true))
+        })?;
+        printed?;
+        if unsolved == 0 {
+            return Ok(Exit::Done);
+        }
+        output::note(&format!(
+            "{unsolved} of {} not solved within the limit.",
+            counted(answered, "instance")
+        ));
+        Ok(Exit::Failed)
+    }
+
+    fn request(&self) -> Result<Request, Failure> {
+        let text = self.input.to_string_lossy();
+        let puzzles = if text == "-" { Input::Standard } else { Input::File(self.input.clone()) };
+        let size = || {
+            whole_number(&text).map_err(|cause| {
+                Failure::input(format!("{text:?} is no number of queens: {cause}"))
+            })
+        };
+        let (kind, input) = match self.kind {
+            Kind::Sudoku => ("sudoku", puzzles),
+            Kind::Futoshiki => ("futoshiki", puzzles),
+            Kind::Queens => ("queens", Input::Size(size()?)),
+        };
+        Ok(Request {
+            kind,
+            input,
+            preset: self.preset.clone(),
+            seed: self.seed,
+            evaluations: self.evaluations.map(|budget| budget as i64),
+            seconds: self.seconds.or(self.evaluations.is_none().then_some(DEFAULT_SECONDS)),
+            threads: self.threads.threads,
+        })
+    }
+}
+
+fn line(answer: &Answer) -> String {
+    answer.grid.as_ref().map_or_else(|| json_array(&answer.solution), write_line)
+}
+
+fn row(answer: &Answer) -> String {
+    let Answer { instance, best, evaluations, seconds, solution, .. } = answer;
+    let (name, solved) = (cells([instance]), answer.is_solved());
+    format!(
+        "{name}{solved},{},{evaluations},{seconds:.6},\"{}\"\n",
+        Number(*best),
+        json_array(solution)
+    )
+}
+
+/// The grid under a comment, so that what is printed reads back.
+fn drawing(answer: &Answer) -> String {
+    let effort =
+        format!("{}, {}", counted(answer.evaluations, "evaluation"), duration(answer.seconds));
+    let state = match (answer.is_solved(), answer.evaluations) {
+        (true, 0) => "solved by logic alone".to_owned(),
+        (true, _) => format!("solved after {effort}"),
+        (false, _) => format!("not solved after {effort}; * marks the conflicts of the best found"),
+    };
+    let marks = if answer.is_solved() { &[][..] } else { &answer.conflicts };
+    let picture = match &answer.grid {
+        Some(grid) => draw(grid, marks),
+        None if answer.solution.len() <= LARGEST_DRAWN => chessboard(answer),
+        None if answer.is_solved() => line(answer) + "\n",
+        None => {
+            let queen = |(column, &attacked): (&f64, &bool)| {
+                format!("{column}{}", if attacked { "*" } else { "" })
+            };
+            answer.solution.iter().zip(marks).map(queen).collect::<Vec<_>>().join(" ") + "\n"
+        }
+    };
+    format!("# {}: {state}\n{picture}", answer.instance)
+}
+
+fn chessboard(answer: &Answer) -> String {
+    let row = |(&column, &attacked): (&f64, &bool)| {
+        let (left, right) = (column as usize, answer.solution.len() - 1 - column as usize);
+        format!("{}Q{}{}", ". ".repeat(left), if attacked { "*" } else { " " }, ". ".repeat(right))
+            .trim_end()
+            .to_owned()
+            + "\n"
+    };
+    answer.solution.iter().zip(&answer.conflicts).map(row).collect()
+}
