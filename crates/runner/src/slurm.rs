@@ -50,6 +50,16 @@ fn absolute(path: &Path) -> Result<String, Failure> {
         .map_err(|_| Failure::input(format!("the path {} is not UTF-8", path.display())))
 }
 
+/// The `--output` of a job that logs to the folder's store. Slurm reads the whole path as a pattern.
+fn log_option(folder: &str, job: &str, id_pattern: &str) -> String {
+    // A backslash anywhere turns patterns off, so the job's tasks append to one log.
+    let (folder, id) = match folder.contains('\\') {
+        true => (folder.replace('\\', r"\\"), job),
+        false => (folder.replace('%', "%%"), id_pattern),
+    };
+    format!("--output={folder}/store/slurm-{id}.log")
+}
+
 impl Submission<'_> {
     /// The jobs, in order.
     pub fn jobs(&self, study: &Study) -> Result<Vec<Job>, Failure> {
@@ -68,34 +78,35 @@ impl Submission<'_> {
 
         let job = |name, is_array: bool, flags: &str| {
             let shards = self.shards;
-            let (array, log, shard) = match is_array {
+            let (array, shard, id_pattern, id) = match is_array {
                 true => (
                     format!("#SBATCH --array=1-{shards}\n"),
-                    "%A_%a",
                     format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\""),
+                    "%A_%a",
+                    // One task's SLURM_JOB_ID is the array's own, and would requeue all of it.
+                    "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID",
                 ),
-                false => (String::new(), "%j", String::new()),
+                false => (String::new(), String::new(), "%j", "$SLURM_JOB_ID"),
             };
             let script = format!(
                 r#"#!/bin/bash
 #SBATCH --job-name=archipel-{name}
-{array}#SBATCH --output=store/slurm-{log}.log
-#SBATCH --open-mode=append
+{array}#SBATCH --open-mode=append
 #SBATCH --requeue
 #SBATCH --signal=B:USR1@20
 
 {command} -j "${{SLURM_CPUS_PER_TASK:-1}}"{shard}{flags} &
 worker=$!
 # Shortly before the time limit, save the runs in progress and queue again.
-trap 'kill -TERM "$worker"; wait "$worker" || scontrol requeue "$SLURM_JOB_ID"; exit' USR1
+trap 'kill -TERM "$worker"; wait "$worker" || scontrol requeue "{id}"; exit' USR1
 # Slurm signals the worker too, which needs a moment to save.
 trap 'wait "$worker"; exit' TERM
 wait "$worker"
 "#
             );
             // Paths go on the command line, where sbatch does not split them.
-            let options =
-                [format!("--chdir={folder}")].into_iter().chain(self.options.iter().cloned());
+            let log = log_option(&folder, name, id_pattern);
+            let options = [log].into_iter().chain(self.options.iter().cloned());
             Job { name, script, options: options.collect() }
         };
         Ok(match study.frame.confirm {
@@ -160,4 +171,15 @@ fn sbatch(job: &Job, after: Option<String>) -> Result<String, Failure> {
         .filter(|_| output.status.success())
         .ok_or_else(|| failed(&String::from_utf8_lossy(&output.stderr).trim()))?;
     Ok(id.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::log_option;
+
+    #[test]
+    fn a_folder_is_no_pattern_to_slurm() {
+        assert_eq!(log_option("/50%j", "gather", "%j"), "--output=/50%%j/store/slurm-%j.log");
+        assert_eq!(log_option(r"/a\%", "gather", "%j"), r"--output=/a\\%/store/slurm-gather.log");
+    }
 }
