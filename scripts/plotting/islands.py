@@ -1,0 +1,136 @@
+"""One run, island by island, with its migrations."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from plotting.choice import Request, best_rows, matching
+from plotting.results import SETTING, InputError, Results, UnavailableError
+from plotting.style import COLOURS, Plot, add_legend, panels, scale_fitness
+
+MOST_ISLANDS = 16
+MARK = {"linestyle": "none", "markeredgewidth": 0.6}
+STYLES: dict[str, dict[str, Any]] = {
+    "island's best member": {"color": "black", "linewidth": 1},
+    "best so far, any island": {"color": "0.78", "linewidth": 3, "zorder": 1},
+    "migrants arrive": {**MARK, "marker": "|", "color": "0.35", "markersize": 5},
+    "a better migrant is accepted": {**MARK, "marker": "o", "color": COLOURS[1], "markersize": 4},
+    "target reached": {**MARK, "marker": "*", "color": COLOURS[2], "markersize": 9},
+}
+
+
+def read_runs(results: Results, where: tuple[str, set[str]] | None) -> pd.DataFrame:
+    texts = ["run_id", *SETTING, "label", "instance", "solved"]
+    return results.read("runs.csv", texts=texts, numbers=["best", "evaluations"], where=where)
+
+
+def choose_run(request: Request) -> tuple["pd.Series[Any]", str]:
+    """A row of runs.csv, and how it was chosen."""
+    results = request.results
+    # A replay's folder has one run and no summary.
+    if request.run is not None or results.summary.empty:
+        runs = read_runs(results, None if request.run is None else ("run_id", {request.run}))
+        if runs.empty:
+            raise InputError(f"runs.csv has no run {request.run or 'at all'}")
+        return runs.iloc[0], ""
+    field = results.summary[results.summary["islands"] != "1"]
+    if request.algorithms:
+        field = field[field["algorithm"].isin(request.algorithms)]
+    # Each algorithm alone, for only some may have confirmed a setting with islands.
+    for algorithm in request.algorithms or field["algorithm"].unique():
+        rows = best_rows(request, field[field["algorithm"] == algorithm])
+        if not rows.empty:
+            break
+    else:
+        raise UnavailableError("no setting shown has more than one island")
+    rows = rows[rows["instance"] == request.shown(rows, "instance", [])[0]]
+    runs = matching(read_runs(results, ("setting", set(rows["setting"]))), rows)
+    if runs.empty:
+        raise InputError("runs.csv lacks runs that summary.csv counts")
+    ranked = runs.assign(
+        time=runs["evaluations"].where(runs["solved"] == "true"), cost=results.sign * runs["best"]
+    ).sort_values(["time", "cost"])
+    return ranked.iloc[(len(runs) - 1) // 2], f", the median of {len(runs)}"
+
+
+def draw_island(panel: Axes, log: pd.DataFrame, arrivals: pd.DataFrame, sign: int) -> None:
+    members = log.dropna(subset="population_best")
+    panel.plot(members["generation"], members["population_best"], **STYLES["island's best member"])
+    generations = arrivals["generation"].unique()
+    foot = panel.get_xaxis_transform()
+    panel.plot(generations, [0.025] * len(generations), transform=foot, **STYLES["migrants arrive"])
+    # A generation is logged before its migration, so its row holds the residents alone.
+    accepted = arrivals[arrivals["accepted"] == "true"].sort_values("generation")
+    met = pd.merge_asof(accepted, members[["generation", "population_best"]], on="generation")
+    better = met[sign * met["fitness"] < sign * met["population_best"]]
+    best = sign * (sign * better["fitness"]).groupby(better["generation"]).min()
+    panel.plot(best.index, best, **STYLES["a better migrant is accepted"])
+
+
+def read_arrivals(results: Results, run: str) -> tuple[pd.DataFrame, str]:
+    """The run's migrants, and what the caption says of them."""
+    texts, numbers = ["run_id", "accepted"], ["generation", "to", "fitness"]
+    try:
+        rows = results.read("migrations.csv", texts=texts, numbers=numbers, where=("run_id", {run}))
+    except UnavailableError:
+        nothing = pd.DataFrame(columns=[*texts, *numbers], dtype=float)
+        return nothing, "Migrations are not marked: they need [log] migrations = true."
+    if rows.empty:
+        return rows, "No member migrated."
+    return rows, "A better migrant beats the island's best as last logged."
+
+
+def islands(request: Request) -> list[Plot]:
+    results = request.results
+    run, chosen = choose_run(request)
+    if not (results.folder / "islands.csv").is_file():
+        raise UnavailableError(
+            "there is no islands.csv: set `[log] islands = true`, or plot the output of "
+            f"`archipel replay {results.folder} {run['run_id']} -o NEW_DIR`"
+        )
+    log = results.read(
+        "islands.csv",
+        texts=["run_id"],
+        numbers=["generation", "island", "best_so_far", "population_best"],
+        where=("run_id", {run["run_id"]}),
+    )
+    if log["population_best"].isna().all():
+        raise UnavailableError(f"the run {run['run_id']} has no whole generation in islands.csv")
+    arrivals, remark = read_arrivals(results, run["run_id"])
+    sign, count = results.sign, log["island"].nunique()
+    overall = sign * (sign * log["best_so_far"]).groupby(log["generation"]).min().cummin()
+    figure, cells = panels(
+        [f"Island {island}" for island in range(min(count, MOST_ISLANDS))],
+        ("Generation", "Fitness"),
+        most_columns=4 if count > 9 else 3,
+        least_size=(1.75, 1.6),
+    )
+    for island, panel in enumerate(cells):
+        own = log[log["island"] == island]
+        panel.plot(overall.index, overall, **STYLES["best so far, any island"])
+        draw_island(panel, own, arrivals[arrivals["to"] == island], sign)
+        if run["solved"] == "true":
+            found = own[own["best_so_far"] == run["best"]].head(1)
+            panel.plot(found["generation"], found["best_so_far"], **STYLES["target reached"])
+        if island:
+            panel.sharex(cells[0])
+            panel.sharey(cells[0])
+        panel.margins(y=0.1)
+    scale_fitness(cells[0], log[["best_so_far", "population_best"]], sign)
+    # A long stagnation would squeeze all progress against the left edge.
+    if 10 * overall.drop_duplicates().index.max() < overall.index.max():
+        cells[0].set_xscale("symlog", linthresh=1, linscale=0.3)
+        cells[0].set_xlim(0, 1.2 * overall.index.max())
+
+    unused = set() if run["solved"] == "true" else {"target reached"}
+    if arrivals.empty:
+        unused |= {"migrants arrive", "a better migrant is accepted"}
+    add_legend(figure, [entry for entry in STYLES.items() if entry[0] not in unused])
+    setting = " ".join(filter(None, [run["algorithm"], run["label"]]))
+    caption = (
+        f"{setting} on {run['instance']}: {run['phase']} run {run['run_id']}{chosen}; "
+        f"{results.direction}. {remark}"
+    )
+    left_out = [f"the first {MOST_ISLANDS} of {count} islands"] if count > MOST_ISLANDS else []
+    return [Plot("islands", figure, caption, left_out)]
