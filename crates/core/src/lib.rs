@@ -22,5 +22,5 @@ pub use error::Error;
 pub use problem::{Description, Goal, Instance, Problem, score_genes};
 pub use random::{Random, derive_seed};
 
-#[cfg(test)]
-mod testing;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;

@@ -17,10 +17,10 @@ static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var(CAP_VARIABLE.
     _ => Arch::new(),
 });
 
-/// Whether the level in use includes AVX2, BMI2 and POPCNT.
+/// The proof that AVX2 may be used, if the level in use includes it.
 #[cfg(target_arch = "x86_64")]
-pub fn has_avx2() -> bool {
-    matches!(*ARCH, Arch::V3(_) | Arch::V4(_))
+pub(crate) fn avx2() -> Option<pulp::x86::V3> {
+    pulp::x86::V3::try_new().filter(|_| !matches!(*ARCH, Arch::Scalar))
 }
 
 /// Runs `kernel` as compiled for the level in use. Call it through [`vectorised!`](crate::vectorised).

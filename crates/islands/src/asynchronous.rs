@@ -1,16 +1,17 @@
 //! Islands that never wait: each has a rayon thread for life, and mails its records to the ledger.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Barrier, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use archipel_core::Error;
+use archipel_core::evolution::Improvement;
 use crossbeam_channel::Sender;
 
 use crate::island::{Island, Record, Signals};
 use crate::ledger::Ledger;
-use crate::{Arrival, Migration, Model, Observer, Reason};
+use crate::{Arrival, Migration, Model, Observer, Reason, Trace};
 
 /// How long an island gathers records before it mails them.
 const MAIL_INTERVAL: Duration = Duration::from_millis(5);
@@ -32,6 +33,26 @@ struct Tray<'i, 'a> {
     island: Option<&'i mut Island<'a>>,
 }
 
+/// Counts evaluations in the order in which they really end. In the order of generations, a slow
+/// island would seem to get for free what migrants bring it from a fast one.
+#[derive(Default)]
+struct Clock {
+    evaluations: u64,
+    trace: Trace,
+}
+
+impl Clock {
+    fn stamp(&mut self, record: &mut Record) {
+        for &Improvement { evaluation, cost } in &record.tally.improvements {
+            if cost < self.trace.best() {
+                self.trace.push(Improvement { evaluation: self.evaluations + evaluation, cost });
+            }
+        }
+        self.evaluations += record.tally.evaluations;
+        record.reading = Some((self.evaluations, self.trace.best()));
+    }
+}
+
 /// Runs the islands to the end. Every evaluation counts, since any may have led to the best.
 pub(crate) fn run<'a>(
     model: &Model,
@@ -45,15 +66,17 @@ pub(crate) fn run<'a>(
     let pool = pool
         .map_err(|error| Error::new(format!("cannot start a thread for each island: {error}")))?;
     let mut trays: Vec<Tray<'_, 'a>> = islands.iter().map(|_| Tray::default()).collect();
+    let (start, clock) = (Barrier::new(islands.len()), Mutex::new(Clock::default()));
     let waiting = Mutex::new(islands.iter_mut());
     let (post, letters) = crossbeam_channel::unbounded();
 
     pool.in_place_scope(|scope| {
-        let waiting = &waiting;
+        let (waiting, start, clock) = (&waiting, &start, &clock);
         scope.spawn_broadcast(move |_, _| {
             let _halt = HaltOnPanic(signals);
+            start.wait();
             if let Some(island) = waiting.lock().ok().and_then(|mut waiting| waiting.next()) {
-                live(island, model, migration, signals, &post);
+                live(island, model, migration, signals, clock, &post);
             }
         });
         let mut reason = None;
@@ -65,6 +88,7 @@ pub(crate) fn run<'a>(
                 break;
             }
         }
+        ledger.totals.trace = clock.lock().unwrap_or_else(PoisonError::into_inner).trace.clone();
         if let Some(target) = ledger.target_reached() {
             ledger.totals.trace.postpone(target, ledger.totals.evaluations);
             return Ok(Reason::Target);
@@ -89,13 +113,20 @@ fn live<'i, 'a>(
     model: &Model,
     migration: &Migration,
     signals: &Signals,
+    clock: &Mutex<Clock>,
     post: &Sender<Letter<'i, 'a>>,
 ) {
     let (index, mut arrivals, mut mailed) = (island.index, Vec::new(), Instant::now());
     let last = model.stop.generations.unwrap_or(u64::MAX);
     // Sending fails only once the ledger has given up, and then nobody needs the letter.
     for generation in 0..=last {
-        if !island.advance(generation) || generation == last {
+        if !island.advance(generation) {
+            break;
+        }
+        if let Some(Ok(record)) = island.records.back_mut() {
+            clock.lock().unwrap_or_else(PoisonError::into_inner).stamp(record);
+        }
+        if generation == last {
             break;
         }
         if signals.last_turn.load(Relaxed) < u64::MAX || signals.halt(0) {
@@ -104,6 +135,8 @@ fn live<'i, 'a>(
         }
         if migration.is_due_after(generation) {
             island.send(migration, generation);
+            // With more islands than cores, one would otherwise do a short run all alone.
+            std::thread::yield_now();
         }
         island.receive(migration, generation, |arrival| arrivals.push(arrival));
         if mailed.elapsed() >= MAIL_INTERVAL {

@@ -22,6 +22,8 @@ pub(crate) const SAMPLE: usize = 32;
 pub(crate) struct Record {
     pub tally: Tally,
     pub survey: Option<Box<Survey>>,
+    /// Under `async`, the whole run's evaluations and lowest cost when this generation ended.
+    pub reading: Option<(u64, f64)>,
 }
 
 /// An island's members at the end of a logged generation.
@@ -155,8 +157,7 @@ impl<'a> Island<'a> {
         if ends_run {
             self.signals.last_turn.fetch_min(turn, Relaxed);
         }
-        self.records
-            .push_back(tally.map(|tally| Record { tally, survey: self.survey(generation) }));
+        self.records.push_back(tally.map(|tally| self.record(tally, generation)));
         true
     }
 
@@ -164,8 +165,12 @@ impl<'a> Island<'a> {
     pub fn next_record(&mut self, generation: u64) -> Result<Record, Error> {
         self.records.pop_front().unwrap_or_else(|| {
             let tally = Tally { cut_short: true, ..Tally::default() };
-            Ok(Record { tally, survey: self.survey(generation) })
+            Ok(self.record(tally, generation))
         })
+    }
+
+    fn record(&self, tally: Tally, generation: u64) -> Record {
+        Record { tally, survey: self.survey(generation), reading: None }
     }
 
     fn survey(&self, generation: u64) -> Option<Box<Survey>> {

@@ -29,6 +29,8 @@ pub(crate) struct Ledger<'a> {
     surveys: Vec<Survey>,
     /// How many islands have finished this generation.
     finished: usize,
+    /// The latest of the records' readings.
+    reading: Option<(u64, f64)>,
 }
 
 impl<'a> Ledger<'a> {
@@ -41,10 +43,11 @@ impl<'a> Ledger<'a> {
             goal: model.problem.describe().goal,
             surveys: Vec::new(),
             finished: 0,
+            reading: None,
         }
     }
 
-    pub fn enter(&mut self, island: usize, Record { tally, survey }: Record) {
+    pub fn enter(&mut self, island: usize, Record { tally, survey, reading }: Record) {
         let totals = &mut self.totals;
         let (spent, lowest) = &mut totals.islands[island];
         for &Improvement { evaluation, cost } in &tally.improvements {
@@ -60,6 +63,7 @@ impl<'a> Ledger<'a> {
         totals.evaluations += tally.evaluations;
         totals.neighbours += tally.neighbours;
         self.finished += usize::from(!tally.cut_short);
+        self.reading = self.reading.into_iter().chain(reading).max_by_key(|reading| reading.0);
         self.surveys.extend(survey.map(|survey| *survey));
     }
 
@@ -140,6 +144,8 @@ impl<'a> Ledger<'a> {
             Survey { figures: whole.figures.join(survey.figures), ..whole }
         });
         let population = whole.map(|whole| (whole.figures, diversity(&whole.sample)));
-        observer.generation(&row(totals.evaluations, totals.trace.best(), population));
+        let (evaluations, lowest) =
+            self.reading.unwrap_or((totals.evaluations, totals.trace.best()));
+        observer.generation(&row(evaluations, lowest, population));
     }
 }

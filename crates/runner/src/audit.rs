@@ -45,7 +45,9 @@ impl Archive {
                 "this would start the program {command} that the folder names; if you trust it, add --allow-program"
             )));
         }
-        let (study, mut store) = (Arc::new(manifest.study(path, registry)?), Store::open(path)?);
+        // A missing or altered instance is a fault of the folder, not of the command.
+        let study = Arc::new(manifest.study(path, registry).map_err(Failure::work)?);
+        let mut store = Store::open(path)?;
         let mut plans = vec![Plan::search(&study)];
         if study.frame.confirm.is_some() {
             plans.extend(
@@ -99,7 +101,7 @@ fn repeat(
 /// Rescores every solution, checks the CSV files against the plan, and repeats a sample of runs.
 pub fn verify(path: &Path, registry: &Registry, allow_program: bool) -> Result<Verdict, Failure> {
     let mut archive = Archive::open(path, registry, allow_program)?;
-    let mut verdict = Verdict { faults: archive.store.damage.clone(), ..Verdict::default() };
+    let mut verdict = Verdict { omissions: archive.store.damage.clone(), ..Verdict::default() };
     let other_engine = archive.other_engine();
     let planned = archive.plans[0].study.runs() as usize;
     let (mut next_sample, mut skipped) = (0, None);
@@ -253,6 +255,9 @@ pub fn replay(
         let record = Record { id, provenance: Provenance::of(&run), outcome, logs: recorder.logs };
         tables.write_single(&run, &record, &mut Store::open(output)?)?;
         tables.publish()?;
+        for path in STATISTICS_FILES.map(|name| output.join(name)) {
+            fs::remove_file(&path).map_err(Failure::file("remove", &path))?;
+        }
         Ok(difference)
     });
     // The store only held the logs on their way to the CSV files.

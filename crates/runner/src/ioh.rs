@@ -95,8 +95,10 @@ impl Scenario {
     ) -> io::Result<Self> {
         let ((number, function), phase) = (key, run.phase.name());
         let instance = manifest.instances.iter().find(|instance| instance.name == run.instance);
-        let (genes, name) =
-            (instance.map_or(1, |instance| instance.genes.max(1)), plain(&run.instance));
+        let (genes, name) = (
+            instance.map_or(1, |instance| instance.genes.clamp(1, u16::MAX.into())),
+            plain(&run.instance),
+        );
         // The number keeps apart two names that `plain` makes alike.
         let algorithm = plain(&format!("{number} {} {phase} {}", run.algorithm, run.label));
         let folder = output.join(format!(

@@ -64,7 +64,7 @@ impl<'a> Population<'a> {
             passed: empty,
             parents: Vec::new(),
             matings: Vec::new(),
-            copies: Vec::new(),
+            copies: Vec::with_capacity(algorithm.children()),
             uncrossed: Chance::new(1.0 - algorithm.crossover_rate),
         }
     }

@@ -35,6 +35,13 @@ pub struct Mating {
     pub child: usize,
 }
 
+impl Mating {
+    /// A mating of your own, for testing a crossover.
+    pub fn new(first: usize, second: usize, child: usize) -> Self {
+        Self { first, second, child }
+    }
+}
+
 /// Combines parents into children.
 pub trait Crossover: Send + Sync {
     /// Writes every gene of each mating's child. Children start with meaningless genes, and

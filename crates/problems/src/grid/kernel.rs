@@ -89,7 +89,7 @@ impl Kernel {
     pub fn count_conflicts(&self, batch: &Batch, scores: &mut [f64]) {
         SCRATCH.with_borrow_mut(|scratch| match self.size {
             ..=16 => vectorised!(self.count_all::<u16>(batch, scores, scratch)),
-            ..=32 => vectorised!(self.count_all::<u32>(batch, scores, scratch)),
+            17..=32 => vectorised!(self.count_all::<u32>(batch, scores, scratch)),
             _ => vectorised!(self.count_all::<u64>(batch, scores, scratch)),
         });
     }

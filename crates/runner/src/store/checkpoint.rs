@@ -21,6 +21,11 @@ pub(crate) struct Saved {
     pub state: Checkpoint,
 }
 
+/// The run that a file of this name is the checkpoint of.
+pub(super) fn run_of(name: &str) -> Option<RunId> {
+    name.strip_suffix(EXTENSION)?.parse().ok()
+}
+
 impl Folder {
     pub fn checkpoint(&self, id: RunId) -> PathBuf {
         self.store().join(format!("{id}{EXTENSION}"))
@@ -29,12 +34,12 @@ impl Folder {
     /// The runs that have a checkpoint.
     pub fn checkpoints(&self) -> Result<Vec<RunId>, Failure> {
         let names = folder::names_in(&self.store())?;
-        Ok(names.iter().filter_map(|name| name.strip_suffix(EXTENSION)?.parse().ok()).collect())
+        Ok(names.iter().filter_map(|name| run_of(name)).collect())
     }
 
     /// Removes every checkpoint, whole or not, once no run is left to need one.
     pub fn discard_checkpoints(&self) {
-        self.discard(|name| name.contains(EXTENSION));
+        self.discard(|name| run_of(folder::final_name(name).unwrap_or(name)).is_some());
     }
 
     pub fn discard_checkpoint(&self, id: RunId) {

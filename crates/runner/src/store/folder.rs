@@ -4,7 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::FORMAT;
+use super::manifest::COPIES;
+use super::{FORMAT, checkpoint, journal};
 use crate::Failure;
 
 const STORE: &str = "store";
@@ -24,6 +25,12 @@ pub(super) fn names_in(directory: &Path) -> Result<Vec<String>, Failure> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         names => names.map_err(Failure::file("read", directory)).map_err(Failure::before_work),
     }
+}
+
+/// The name that a file written [`aside`](Folder::aside) will get, if this is such a file's.
+pub(super) fn final_name(name: &str) -> Option<&str> {
+    let (name, writer) = name.strip_suffix(PARTIAL)?.rsplit_once('.')?;
+    (writer.len() == 16 && u64::from_str_radix(writer, 16).is_ok()).then_some(name)
 }
 
 pub(super) fn check_format(format: u32, file: &Path) -> Result<(), Failure> {
@@ -58,16 +65,16 @@ impl Folder {
         // In this order, as a shard may be creating the store right now.
         let contents = self.contents()?;
         let stored = if self.store().is_dir() { names_in(&self.store())? } else { Vec::new() };
-        let is_new =
-            contents.iter().all(|name| name == STORE && self.store().is_dir()) && stored.is_empty();
-        if is_new
-            || stored.iter().any(|name| {
-                name == LOCK
-                    || name.ends_with(".journal")
-                    || name.ends_with(".checkpoint")
-                    || name.ends_with(PARTIAL)
-            })
-        {
+        // An empty store or a lock proves nothing, so then there must be nothing to lose.
+        let is_new = contents.iter().all(|name| [STORE, COPIES].contains(&name.as_str()))
+            && (contents.is_empty() || self.store().is_dir())
+            && stored.iter().all(|name| name == LOCK);
+        let is_ours = |name: &String| {
+            journal::id_of(name).is_some()
+                || checkpoint::run_of(name).is_some()
+                || final_name(name).is_some()
+        };
+        if is_new || stored.iter().any(is_ours) {
             return Ok(());
         }
         let (path, first) = (self.path.display(), contents.first().map_or(STORE, String::as_str));
@@ -90,7 +97,10 @@ impl Folder {
             .map_err(Failure::file("write", &path))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
-            Ok(()) => self.discard(|name| name.ends_with(PARTIAL) && !name.contains(".checkpoint")),
+            // A shard may be writing a checkpoint right now.
+            Ok(()) => self.discard(|name| {
+                final_name(name).is_some_and(|name| checkpoint::run_of(name).is_none())
+            }),
             // Where locks don't work, two runs only waste time: each writes aside and renames.
             Err(TryLockError::Error(_)) => {}
         }

@@ -28,7 +28,7 @@ pub(crate) struct Location {
     offset: u64,
 }
 
-fn path_of(store: &Path, journal: u64) -> PathBuf {
+pub(super) fn path_of(store: &Path, journal: u64) -> PathBuf {
     store.join(format!("{journal:016x}.journal"))
 }
 
@@ -56,12 +56,15 @@ pub(super) fn unframe<T: DeserializeOwned>(
     Ok(body.and_then(|body| postcard::from_bytes(body).ok()))
 }
 
+/// The journal that a file of this name is.
+pub(super) fn id_of(name: &str) -> Option<u64> {
+    u64::from_str_radix(name.strip_suffix(".journal").filter(|id| id.len() == 16)?, 16).ok()
+}
+
 /// The journals of a store, oldest first.
 pub(super) fn list(store: &Path) -> Result<Vec<u64>, Failure> {
-    let id = |name: &String| {
-        u64::from_str_radix(name.strip_suffix(".journal").filter(|id| id.len() == 16)?, 16).ok()
-    };
-    let mut journals: Vec<u64> = folder::names_in(store)?.iter().filter_map(id).collect();
+    let mut journals: Vec<u64> =
+        folder::names_in(store)?.iter().filter_map(|name| id_of(name)).collect();
     journals.sort_unstable();
     Ok(journals)
 }
@@ -93,12 +96,10 @@ pub(super) fn scan(
             offset += bytes.len() as u64;
         }
     }
-    let is_end = input.fill_buf().map_err(&unreadable)?.is_empty();
+    // A power cut can leave zeros where the last writes should be.
+    let is_end = input.bytes().all(|byte| matches!(byte, Ok(0)));
     Ok((!is_end).then(|| {
-        format!(
-            "{} is damaged at byte {offset}; the runs after that count as not done",
-            path.display()
-        )
+        format!("{} is damaged at byte {offset}; the runs after that are not read", path.display())
     }))
 }
 

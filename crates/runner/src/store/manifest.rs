@@ -16,7 +16,7 @@ use crate::study::{Algorithm, Frame, Node, Setting, read_text};
 use crate::{Document, Failure, Phase, Registry, Study, identity};
 
 const FILE: &str = "manifest.toml";
-const COPIES: &str = "instances";
+pub(super) const COPIES: &str = "instances";
 const PROGRAM: &str = "archipel";
 
 /// All that a results folder says about the study that filled it.

@@ -52,14 +52,22 @@ impl Store {
         let mut store =
             Self { reader, runs: HashMap::new(), chunks: HashSet::new(), damage: Vec::new() };
         let mut resumed = Vec::new();
-        for journal in journal::list(&folder.store())? {
+        let journals = journal::list(&folder.store())?;
+        for &journal in &journals {
             let mut header = None;
             let damaged = journal::scan(&folder.store(), journal, |location, entry| {
                 match (entry, &header) {
                     (Entry::Header(first), _) => header = Some(first),
                     (Entry::Chunk(_), _) => drop(store.chunks.insert(location)),
                     (Entry::Run(record), Some(header)) => {
-                        inspect(header, &record)?;
+                        inspect(header, &record).map_err(|mut failure| {
+                            // Folders copied together may hold the runs of different studies.
+                            if journals.len() > 1 {
+                                let path = journal::path_of(&folder.store(), journal);
+                                failure.message += &format!(" (seen in {})", path.display());
+                            }
+                            failure
+                        })?;
                         let chunks: Vec<Location> =
                             record.logs.iter().flat_map(|log| log.chunks.clone()).collect();
                         if store.has_chunks(&chunks) {

@@ -1,1 +1,157 @@
+//! From a study's text to its settings.
 
+use std::path::Path;
+
+use archipel_core::Random;
+
+use crate::{Document, Failure, Preset, Study, Toolbox};
+
+const PRESETS: &[Preset] = &[Preset {
+    name: "small",
+    text: "# small\npopulation = 10\nselection = { kind = \"tournament\", size = 5 }\n[for.onemax]\nelites = 3",
+}];
+const PROBLEM: &str = "[problem]\nkind = \"onemax\"\nsize = 20\n";
+
+fn read(text: &str, sets: &[&str]) -> Result<Study, Failure> {
+    let document = Document { name: "study".into(), text: format!("{PROBLEM}{text}") };
+    let sets: Vec<String> = sets.iter().map(ToString::to_string).collect();
+    Study::from_text(
+        document,
+        Path::new(""),
+        &sets,
+        &Toolbox { presets: PRESETS, ..Toolbox::default() },
+    )
+}
+
+/// One parameter of each setting of the last algorithm; `-` where it is left out.
+#[track_caller]
+fn values(text: &str, sets: &[&str], key: &str) -> Vec<String> {
+    let settings = read(text, sets).unwrap().algorithms.pop().unwrap().settings;
+    settings
+        .iter()
+        .map(|setting| setting.parameters.get(key).map_or("-".into(), ToString::to_string))
+        .collect()
+}
+
+#[track_caller]
+fn labels(text: &str) -> Vec<String> {
+    let settings = read(text, &[]).unwrap().algorithms.pop().unwrap().settings;
+    settings.iter().map(|setting| setting.label.clone()).collect()
+}
+
+#[test]
+fn a_problem_alone_is_a_study() {
+    let study = read("", &[]).unwrap();
+    assert_eq!(
+        (study.runs(), study.frame.seed, study.algorithms[0].name.as_str()),
+        (30, 1, "standard")
+    );
+    assert_eq!(study.frame.search.cases[0].stop.evaluations, Some(100_000));
+}
+
+#[test]
+fn later_layers_win() {
+    let layers = [
+        "[defaults]\npopulation = 50\n[algorithm.a]\n",
+        "preset = \"small\"\n",
+        "population = 20\n",
+    ];
+    assert_eq!(values("", &[], "population"), ["100"]);
+    for (count, wanted) in [(1, "50"), (2, "10"), (3, "20")] {
+        assert_eq!(values(&layers[..count].concat(), &[], "population"), [wanted]);
+    }
+    assert_eq!(values(&layers.concat(), &["population=30"], "population"), ["30"]);
+    assert_eq!(
+        values(&layers.concat(), &["algorithm.a.population=[7,8]"], "population"),
+        ["7", "8"]
+    );
+    assert_eq!(values(&layers.concat(), &["defaults.population=30"], "population"), ["20"]);
+    assert_eq!(values(&layers.concat(), &[], "elites"), ["3"]);
+}
+
+#[test]
+fn tables_merge_by_key_unless_the_kind_changes() {
+    let defaults = "[defaults]\ncrossover = { kind = \"one_point\", rate = 0.5 }\n[algorithm.a]\n";
+    assert_eq!(values(defaults, &["crossover.rate=0.7"], "crossover.kind"), ["one_point"]);
+    assert_eq!(values(defaults, &["crossover.kind=one_point"], "crossover.rate"), ["0.5"]);
+    assert_eq!(values(defaults, &["crossover.kind=two_point"], "crossover.rate"), ["0.9"]);
+}
+
+#[test]
+fn lists_and_ranges_are_axes_at_any_depth() {
+    let nested = "[algorithm.a]\nselection = [{ kind = \"roulette\" }, { kind = \"tournament\", size = [2, 4] }]";
+    assert_eq!(values(nested, &[], "selection.size"), ["-", "2", "4"]);
+    let range =
+        "[algorithm.a]\nmutation.rate = { from = 0.01, to = 0.16, steps = 5, scale = \"log\" }";
+    assert_eq!(values(range, &[], "mutation.rate"), ["0.01", "0.02", "0.04", "0.08", "0.16"]);
+    let whole = "[algorithm.a]\npopulation = { from = 10, to = 40, steps = 4 }";
+    assert_eq!(values(whole, &[], "population"), ["10", "20", "30", "40"]);
+}
+
+#[test]
+fn zip_steps_axes_together_and_exclude_drops_combinations() {
+    let grid = "[algorithm.a]\npopulation = [40, 80]\nislands = [2, 4]\n";
+    assert_eq!(labels(grid).len(), 4);
+    let zipped = labels(&format!("{grid}zip = [[\"islands\", \"population\"]]"));
+    assert_eq!(zipped, ["population=40 islands=2", "population=80 islands=4"]);
+    let kept = labels(&format!("{grid}exclude = [{{ islands = 4, population = 40 }}]"));
+    assert!(kept.len() == 3 && !kept.contains(&"population=40 islands=4".to_owned()));
+}
+
+#[test]
+fn what_cannot_matter_is_left_out_and_equal_settings_run_once() {
+    let text = "[algorithm.a]\nislands = [1, 2]\nmigration.interval = [5, 10]";
+    assert_eq!(values(text, &[], "migration.interval"), ["-", "5", "10"]);
+}
+
+#[test]
+fn a_setting_id_ignores_defaults_that_are_spelled_out() {
+    let id = |text| read(text, &[]).unwrap().algorithms[0].settings[0].id.clone();
+    assert_eq!(id(""), id("[algorithm.other]\npopulation = 1e2\nselection = \"tournament\""));
+    assert_ne!(id(""), id("[algorithm.standard]\npopulation = 101"));
+}
+
+#[test]
+fn overrides_of_unlike_islands_are_swept_too() {
+    let text = "[algorithm.a]\nislands = 4\n[[algorithm.a.island]]\nmutation.rate = [0.1, 0.2]\n\
+                [[algorithm.a.island]]\nselection = \"rank\"";
+    assert_eq!(values(text, &[], "island.0.mutation.rate"), ["0.1", "0.2"]);
+    assert_eq!(values(text, &[], "island.1.selection.kind"), ["rank", "rank"]);
+}
+
+#[test]
+fn no_mangled_study_panics() {
+    let study = "[stop]\nevaluations = 100\n[log]\nhistory = 2\n[confirm]\nreplicates = 3\n[defaults]\nelites = 0.1\n\
+        [algorithm.a]\npreset = \"small\"\nislands = [1, 2]\npopulation = [20, 30]\nzip = [[\"islands\", \"population\"]]\n\
+        exclude = [{ islands = 1 }]\nmutation = { kind = \"flip\", rate = { from = 0.1, to = 0.2, steps = 2 } }\n\
+        migration = { edges = [[0, 1]], count = 1 }\nrestart = { after = 5 }\ncutoff = 3\n\
+        [[algorithm.a.island]]\nreplacement = { kind = \"worst\", children = 2 }\n";
+    read(study, &[]).unwrap();
+    let oddities = [
+        "0",
+        "-1",
+        "nan",
+        "inf",
+        "1e300",
+        "0.5",
+        "[]",
+        "[[]]",
+        "{}",
+        "[{}]",
+        "\"\"",
+        "true",
+        "1979-05-27",
+        "9223372036854775807",
+    ];
+    let values: Vec<_> =
+        study.match_indices(|c: char| c.is_ascii_digit() || "\"[{".contains(c)).collect();
+    let (mut random, mut refused) = (Random::new(1), 0);
+    for _ in 0..5000 {
+        let start = values[random.below(values.len())].0;
+        let end = start + study[start..].find([',', '\n', '}', ']']).unwrap();
+        let mangled =
+            [&study[..start], oddities[random.below(oddities.len())], &study[end..]].concat();
+        refused += usize::from(read(&mangled, &[]).is_err());
+    }
+    assert!((2500..5000).contains(&refused), "{refused}");
+}

@@ -27,6 +27,8 @@ use crate::{Failure, Manifest, Phase, Plan, Study, limits};
 const TICK: Duration = Duration::from_millis(25);
 /// How long runs get to save themselves after Ctrl-C.
 const GRACE: Duration = Duration::from_millis(500);
+/// How long the CSV files then get.
+const TABLES_GRACE: Duration = Duration::from_millis(350);
 /// The shortest wait between two refreshes of the CSV files.
 const REFRESH: Duration = Duration::from_secs(5);
 const CHECKPOINT_VARIABLE: &str = "ARCHIPEL_CHECKPOINT_SECONDS";
@@ -75,10 +77,12 @@ pub fn sweep(
     watcher: &mut dyn Watcher,
 ) -> Result<Summary, Failure> {
     let (folder, checkpoint_interval) = (Folder::new(path), checkpoint_interval()?);
-    let Some((store, _lock)) = enter(&folder, study, scope, interrupt, watcher)? else {
-        return Ok(Summary { interrupted: true, ..Summary::default() });
+    let (store, _lock) = match enter(&folder, study, scope, interrupt, watcher) {
+        Err(_) if interrupt.load(Relaxed) => {
+            return Ok(Summary { interrupted: true, ..Summary::default() });
+        }
+        entered => entered?,
     };
-    store.damage.iter().for_each(|damage| watcher.warn(damage));
     let journal = Arc::new(Journal::new(
         &folder.store(),
         Header { engine: ENGINE, terms: terms(&study.frame.resolved) },
@@ -107,6 +111,7 @@ pub fn sweep(
     let search = Plan::search(study);
     sweep.run_phase(&search, true);
     if study.frame.confirm.is_some()
+        && (sweep.tables.is_some() || !interrupt.load(Relaxed))
         && let Some(best) = best_settings(&search, &mut sweep.store)?
     {
         // A shard leaves this phase to the next round, unless it found its search done.
@@ -119,7 +124,7 @@ pub fn sweep(
 /// Checks that a study may go on in a folder, and gives the folder its manifest, without running.
 pub(crate) fn prepare(study: &Study, path: &Path) -> Result<(), Failure> {
     let folder = Folder::new(path);
-    Store::admit(&folder, study)?;
+    Store::admit(&folder, study, &AtomicBool::new(false))?;
     folder.create().map_err(Failure::before_work)?;
     Manifest::write(study, &folder, std::process::id().into())
 }
@@ -132,30 +137,30 @@ fn checkpoint_interval() -> Result<Duration, Failure> {
     })
 }
 
-/// Reads the folder, after waiting for any other plain run in it. `None` if interrupted meanwhile.
+/// Reads the folder, after waiting for any other plain run in it.
 fn enter(
     folder: &Folder,
     study: &Study,
     scope: Scope,
     interrupt: &AtomicBool,
     watcher: &mut dyn Watcher,
-) -> Result<Option<(Store, Option<File>)>, Failure> {
-    let store = Store::admit(folder, study)?;
+) -> Result<(Store, Option<File>), Failure> {
+    let store = Store::admit(folder, study, interrupt)?;
     folder.create().map_err(Failure::before_work)?;
     if scope.shard.is_some() {
-        return Ok(Some((store, None)));
+        return Ok((store, None));
     }
     if let Some(lock) = folder.try_lock()? {
-        return Ok(Some((store, Some(lock))));
+        return Ok((store, Some(lock)));
     }
     watcher.warn(&format!("another run is at work in {}; waiting for it", folder.path.display()));
     while !interrupt.load(Relaxed) {
         if let Some(lock) = folder.try_lock()? {
-            return Ok(Some((Store::admit(folder, study)?, Some(lock))));
+            return Ok((Store::admit(folder, study, interrupt)?, Some(lock)));
         }
         std::thread::sleep(TICK);
     }
-    Ok(None)
+    Err(Failure::work("interrupted"))
 }
 
 struct Sweep<'a> {
@@ -184,12 +189,31 @@ impl Sweep<'_> {
         }
         self.summary.kept += stored;
         if may_run && !pending.is_empty() && self.failure.is_none() {
+            self.store.damage.drain(..).for_each(|damage| self.watcher.warn(&damage));
             let crew = Arc::new(self.crew(plan, pending));
             let finished = self.supervise(&crew);
             self.summary.ran += finished;
             self.summary.interrupted |= finished < crew.pending.len();
         }
-        self.with_tables(|tables, store| tables.complete(plan, store));
+        self.complete_tables(plan);
+    }
+
+    /// After Ctrl-C, the earlier CSV files stay if new ones would take too long.
+    fn complete_tables(&mut self, plan: &Plan) {
+        let (mut is_complete, mut interrupted) = (false, None);
+        while !is_complete && self.tables.is_some() {
+            self.with_tables(|tables, store| {
+                is_complete = tables.follow_finished(plan, store, Instant::now() + TICK)?;
+                Ok(())
+            });
+            if !is_complete
+                && self.interrupt.load(Relaxed)
+                && interrupted.get_or_insert_with(Instant::now).elapsed() > TABLES_GRACE
+            {
+                self.watcher.warn("there was no time to bring the CSV files up to date");
+                (self.tables, self.summary.interrupted) = (None, true);
+            }
+        }
     }
 
     fn crew(&mut self, plan: &Plan, pending: Vec<u32>) -> Crew {
@@ -259,7 +283,7 @@ impl Sweep<'_> {
             let (phase, pending) = (crew.plan.phase, crew.pending.len());
             self.watcher.status(Status { phase, pending, finished, under_way: crew.under_way() });
             self.with_tables(|tables, store| {
-                tables.follow(&crew.plan, store)?;
+                tables.follow(&crew.plan, store, Instant::now() + 4 * TICK)?;
                 let started = Instant::now();
                 if started >= refresh && tables.written > published && stopped.is_none() {
                     tables.publish_copies()?;

@@ -5,9 +5,10 @@ mod statistics;
 
 use std::fmt::Write;
 use std::fs;
+use std::time::{Duration, Instant};
 
 use archipel_core::kinds::Number;
-use archipel_islands::Reason;
+use archipel_islands::{Log, Reason};
 
 use sheet::Sheet;
 pub use sheet::cells;
@@ -16,7 +17,6 @@ pub(crate) use statistics::best_settings;
 use crate::plan::{Group, Run};
 use crate::store::{Folder, Record, Store};
 use crate::{Failure, Plan, Study};
-use archipel_islands::Log;
 
 const SETTING: &str = "phase,algorithm,setting,label,instance";
 const RUN: &str = "run_id,phase,algorithm,setting,instance,replicate";
@@ -110,15 +110,34 @@ impl Tables {
         })
     }
 
-    /// Writes the plan's next runs, up to the first that has not finished.
-    pub fn follow(&mut self, plan: &Plan, store: &mut Store) -> Result<(), Failure> {
-        self.advance(plan, store, false)
+    /// Writes the plan's next runs, up to the first that has not finished or until the deadline.
+    pub fn follow(
+        &mut self,
+        plan: &Plan,
+        store: &mut Store,
+        deadline: Instant,
+    ) -> Result<(), Failure> {
+        self.advance(plan, store, false, deadline)
     }
 
-    /// Writes all the rest of the plan's finished runs. The next plan can then be followed.
+    /// The same, passing over unfinished runs. Once it returns true, the next plan can be followed.
+    pub fn follow_finished(
+        &mut self,
+        plan: &Plan,
+        store: &mut Store,
+        deadline: Instant,
+    ) -> Result<bool, Failure> {
+        self.advance(plan, store, true, deadline)?;
+        let is_complete = self.next == plan.count();
+        if is_complete {
+            self.next = 0;
+        }
+        Ok(is_complete)
+    }
+
+    /// Writes all the rest of the plan's finished runs.
     pub fn complete(&mut self, plan: &Plan, store: &mut Store) -> Result<(), Failure> {
-        self.advance(plan, store, true)?;
-        self.next = 0;
+        while !self.follow_finished(plan, store, Instant::now() + Duration::from_secs(1))? {}
         Ok(())
     }
 
@@ -127,11 +146,20 @@ impl Tables {
         plan: &Plan,
         store: &mut Store,
         skip_missing: bool,
+        deadline: Instant,
     ) -> Result<(), Failure> {
         let replicates = plan.round().replicates as usize;
         while self.next < plan.count() {
+            if skip_missing && self.written == store.count() && self.next.is_multiple_of(replicates)
+            {
+                self.next = plan.count();
+                break;
+            }
             let (group, mut heading) = (plan.group(self.next / replicates), None);
             for replicate in self.next % replicates..replicates {
+                if Instant::now() > deadline {
+                    return Ok(());
+                }
                 let run = group.run(1 + replicate as u64);
                 match store.record(run.id)? {
                     Some(record) => {

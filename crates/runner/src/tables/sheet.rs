@@ -55,7 +55,8 @@ impl Sheet {
 
     pub fn publish_copy(&mut self) -> Result<(), Failure> {
         self.flush()?;
-        let copy = self.aside.with_extension("copy.partial");
+        let name = self.aside.file_name().unwrap_or_default().display();
+        let copy = self.aside.with_file_name(format!("copy.{name}"));
         let published = self.attempt(|sheet| {
             fs::copy(&sheet.aside, &copy).and_then(|_| fs::rename(&copy, &sheet.destination))
         });

@@ -1,6 +1,8 @@
 //! The crossovers.
 
 mod edge;
+#[cfg(target_arch = "x86_64")]
+mod order_avx2;
 mod ordering;
 mod positional;
 mod real;

@@ -13,7 +13,13 @@ pub(super) const ORDER: Kind = Kind::crossover(
     "order",
     "a stretch of the first parent, and the other values in the second's order",
     &[],
-    |_, problem| RowByRow::boxed(problem, Order),
+    |_, problem| {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(faster) = super::order_avx2::Order::for_shape(&problem.describe().shape) {
+            return Ok(Box::new(faster));
+        }
+        RowByRow::boxed(problem, Order)
+    },
 );
 
 pub(super) const PARTIALLY_MAPPED: Kind = Kind::crossover(
@@ -86,7 +92,7 @@ impl<R: Recombination> Crossover for RowByRow<R> {
 }
 
 /// Davis's order crossover.
-struct Order;
+pub(super) struct Order;
 
 impl Recombination for Order {
     #[inline(always)]

@@ -1,0 +1,118 @@
+//! Scores whole boards.
+
+use std::cell::RefCell;
+
+use archipel_core::genome::Batch;
+use archipel_core::genome::raw::{Block, Gene, Raw};
+use archipel_core::{vectorised, with_gene_type};
+
+use super::Queens;
+
+/// Rows are taken this many at a time, so that one bounds check serves them all.
+const ROWS: usize = 8;
+/// Up to this many queens, the diagonals of one direction fit the bits of a block.
+const MOST_IN_BLOCK: usize = 4 * size_of::<Block>();
+
+/// The set of one diagonal. The empty ones past 256 let any byte index a window of this table.
+static SINGLETONS: [Block; MOST_IN_BLOCK + 256] = {
+    let mut sets = [Block([0; 4]); MOST_IN_BLOCK + 256];
+    let mut diagonal = 0;
+    while diagonal < 256 {
+        sets[diagonal].0[diagonal / 64] = 1 << (diagonal % 64);
+        diagonal += 1;
+    }
+    sets
+};
+
+thread_local! {
+    static TABLE: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
+}
+
+pub(super) fn score(Queens { size, counts_pairs }: Queens, batch: &Batch, scores: &mut [f64]) {
+    if !counts_pairs && size <= MOST_IN_BLOCK {
+        return vectorised!(for (columns, score) in batch.rows::<u8>().zip(scores) {
+            *score = surplus_by_sets(&columns[..size]).into();
+        });
+    }
+    TABLE.with_borrow_mut(|table| {
+        // Each half holds an entry for every diagonal, and the overhang of the last window.
+        table.resize(2 * (size / 4 + 40), Block::default());
+        let table: &mut [u32] = bytemuck::cast_slice_mut(table);
+        with_gene_type!(batch.shape(), G => vectorised!(
+            for (columns, score) in batch.rows::<G>().zip(scores) {
+                let columns = &columns[..size];
+                *score = if counts_pairs { pairs(columns, table) as f64 } else { surplus(columns, table).into() };
+            }
+        ));
+    });
+}
+
+/// Unites the queens' diagonals in two registers, with no store at all.
+#[inline(always)]
+fn surplus_by_sets(columns: &[u8]) -> u32 {
+    let (size, mut occupied) = (columns.len(), [[0; 4]; 2]);
+    let mut occupy = |rising: Block, falling: Block| {
+        for word in 0..4 {
+            occupied[0][word] |= rising.0[word];
+            occupied[1][word] |= falling.0[word];
+        }
+    };
+    let (groups, rest) = columns.as_chunks::<ROWS>();
+    for (group, columns) in groups.iter().enumerate() {
+        let rising = &SINGLETONS[ROWS * group..][..256 + ROWS];
+        let falling = &SINGLETONS[size - ROWS * (group + 1)..][..256 + ROWS];
+        for (row, column) in columns.iter().enumerate() {
+            occupy(rising[row + column.index()], falling[ROWS - 1 - row + column.index()]);
+        }
+    }
+    for (row, column) in (size - rest.len()..).zip(rest) {
+        occupy(SINGLETONS[row + column.index()], SINGLETONS[size - 1 - row + column.index()]);
+    }
+    2 * size as u32 - occupied.as_flattened().iter().map(|word| word.count_ones()).sum::<u32>()
+}
+
+/// Calls `visit` on the table's entries for each queen's diagonals, which it first clears.
+#[inline(always)]
+fn visit_diagonals<'t, G: Gene>(
+    columns: &[G],
+    table: &'t mut [u32],
+    mut visit: impl FnMut(&mut u32),
+) -> [&'t [u32]; 2] {
+    let size = columns.len();
+    // A window that any byte can index spares the bounds checks on small boards.
+    let window = ROWS + if size_of::<G>() == 1 { 256 } else { size };
+    let used = (2 * size).next_multiple_of(32);
+    let (rising, falling) = table.split_at_mut(table.len() / 2);
+    rising[..used].fill(0);
+    falling[..used].fill(0);
+    let (groups, rest) = columns.as_chunks::<ROWS>();
+    for (group, columns) in groups.iter().enumerate() {
+        let rising = &mut rising[ROWS * group..][..window];
+        let falling = &mut falling[size - ROWS * (group + 1)..][..window];
+        for (row, column) in columns.iter().enumerate() {
+            visit(&mut rising[row + column.index()]);
+            visit(&mut falling[ROWS - 1 - row + column.index()]);
+        }
+    }
+    for (row, column) in (size - rest.len()..).zip(rest) {
+        visit(&mut rising[row + column.index()]);
+        visit(&mut falling[size - 1 - row + column.index()]);
+    }
+    [&rising[..used], &falling[..used]]
+}
+
+#[inline(always)]
+fn pairs<G: Gene>(columns: &[G], table: &mut [u32]) -> u64 {
+    let mut pairs = 0;
+    visit_diagonals(columns, table, |queens| {
+        pairs += u64::from(*queens);
+        *queens += 1;
+    });
+    pairs
+}
+
+#[inline(always)]
+fn surplus<G: Gene>(columns: &[G], table: &mut [u32]) -> u32 {
+    let [rising, falling] = visit_diagonals(columns, table, |occupied| *occupied = 1);
+    2 * columns.len() as u32 - rising.iter().zip(falling).map(|(a, b)| a + b).sum::<u32>()
+}

@@ -1,0 +1,36 @@
+//! Once its buffers have grown, a generation allocates nothing.
+
+use archipel_core::evolution::{Algorithm, Allowance, Cutoff, Population, Replacement};
+use archipel_core::kinds::Constructor;
+use archipel_core::testing::{crossover, parse, selection, standard};
+use archipel_problems::KINDS;
+
+#[test]
+fn a_generation_allocates_nothing() {
+    for (text, recombination) in [
+        ("onemax size=1000", "two_point"),
+        ("queens size=100", "pmx"),
+        ("queens size=300 fitness=conflicts", "edge"),
+        ("rastrigin size=10", "blend"),
+        ("futoshiki puzzles=4:0,0,0,2,0,4,0,0,1,0,0,0,4,0,0L,0,", "cycle"),
+    ] {
+        let (Constructor::Problem(build), arguments) = parse(KINDS.to_vec(), "problem", text, None)
+        else {
+            panic!()
+        };
+        let problem = build(&arguments).unwrap().remove(0).problem;
+        let unusual = Algorithm {
+            selection: selection("roulette", &*problem).unwrap(),
+            crossover: Some(crossover(recombination, &*problem).unwrap()),
+            replacement: Replacement::Plus(20),
+            cutoff: Cutoff::Worst,
+            ..standard(&*problem, 50)
+        };
+        for algorithm in [Algorithm { elites: 10, ..standard(&*problem, 50) }, unusual] {
+            let mut population = Population::new(&algorithm, &*problem, 1, Allowance::default());
+            let mut evolve = || (0..100).for_each(|_| assert!(population.generation().is_ok()));
+            evolve();
+            assert_eq!(allocation_counter::measure(evolve).count_total, 0, "{text}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! A fitness function in another language: here, the shell.
+
+use crate::bench::{Bench, number};
+
+fn study(genome: &str) -> String {
+    format!(
+        "replicates = 2\n[problem]\nkind = 'external'\ncommand = ['sh', 'fitness.sh']\ngenome = {{ {genome} }}\n\
+         goal = 'maximize'\n[stop]\nevaluations = 307\n[algorithm.a]\npopulation = 20"
+    )
+}
+
+/// Answers with the first gene, and notes each question.
+const FIRST_GENE: &str =
+    r#"while read -r genes; do echo >> "asked.$$"; genes=${genes#?}; echo "${genes%%,*}"; done"#;
+
+fn questions(bench: &Bench) -> Vec<usize> {
+    let files = bench.files("").into_iter().filter(|(name, _)| name.starts_with("asked."));
+    files.map(|(_, content)| content.len()).collect()
+}
+
+#[test]
+fn the_program_is_asked_once_for_each_evaluation_by_few_processes() {
+    let (bench, study) = (Bench::new(), study("kind = 'integers', length = 3, min = -9, max = -2"));
+    bench.write("fitness.sh", FIRST_GENE);
+    let folder = bench.run(&study, "-j 3");
+    let asked = questions(&bench);
+    assert!(asked.iter().sum::<usize>() == 2 * 307 && asked.len() <= 3, "{asked:?}");
+    assert!(
+        bench
+            .table(&folder, "runs")
+            .iter()
+            .all(|run| number(run, "best") == -2.0 && run["solution"].starts_with("[-2,"))
+    );
+
+    bench.call(&format!("compare {folder}"), 0);
+    bench.call(&format!("export {folder} --ioh ioh"), 0);
+    assert!(bench.call(&format!("verify {folder}"), 2).notes.contains("--allow-program"));
+    assert_eq!(questions(&bench), asked, "only a flag lets a folder start its program");
+    bench.call(&format!("verify {folder} --allow-program"), 0);
+    bench.assert_same_results(&folder, &bench.run(&study, "-j 1"));
+}
+
+#[test]
+fn genomes_longer_than_a_pipe_do_not_deadlock() {
+    let bench = Bench::new();
+    bench.write("fitness.sh", "while read -r genes; do echo ${#genes}; done");
+    let folder = bench.run(&study("kind = 'bits', length = 40000"), "--set stop.evaluations=9");
+    assert_eq!(bench.table(&folder, "runs")[0]["best"], "80001");
+}
+
+#[test]
+fn a_faulty_program_fails_with_the_genome_and_its_complaint() {
+    for (program, causes) in [
+        ("read x; echo broken >&2; exit 3", &["genome: [", "broken", "status: 3"][..]),
+        ("while read x; do echo nan; done", &["genome: [", "finite"]),
+        ("while read x; do echo oops; done", &["\"oops\"", "no number"]),
+        ("sleep 600 & echo $! > sleeper; wait", &["timeout", "flush"]),
+    ] {
+        let bench = Bench::new();
+        bench.write("fitness.sh", program);
+        bench.write("study.toml", study("kind = 'permutation', length = 4"));
+        let notes = bench.call("run study.toml -j 1 --set problem.timeout=1", 1).notes;
+        assert!(causes.iter().all(|cause| notes.contains(cause)), "{notes}");
+        if cfg!(target_os = "linux") && program.starts_with("sleep") {
+            let command_line = format!("/proc/{}/cmdline", bench.read("sleeper").trim());
+            let is_gone = |_| {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+                std::fs::read(&command_line).unwrap_or_default().is_empty()
+            };
+            assert!((0..500).any(is_gone), "a grandchild outlived the run");
+        }
+    }
+}
+
+#[test]
+fn finished_runs_stay_when_the_program_fails_or_is_missing() {
+    let bench = Bench::new();
+    bench.write("fitness.sh", "i=0; while read x && [ $((i += 1)) -lt 400 ]; do echo 1; done");
+    bench.write("study.toml", study("kind = 'bits', length = 4"));
+    bench.call("run study.toml -o out -j 1", 1);
+    assert_eq!(bench.table("out", "runs").len(), 1);
+    assert!(
+        bench
+            .call("run study.toml -o other --set problem.command=['./absent']", 1)
+            .notes
+            .contains("./absent")
+    );
+}

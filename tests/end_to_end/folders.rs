@@ -1,0 +1,120 @@
+//! Extending, sharding, refusing and auditing a results folder.
+
+use crate::bench::{Bench, SMALL, finish, project};
+
+#[test]
+fn an_extension_runs_only_what_is_new() {
+    let bench = Bench::new();
+    let whole = bench.run(SMALL, "");
+    let grown = bench.run(
+        SMALL,
+        "--search-only --set replicates=3 --set problem.size=12 --set mutation.rate=1.0",
+    );
+    let notes = bench.call(&format!("run study.toml -o {grown}"), 0).notes;
+    assert!(notes.contains("46 runs") && notes.contains("6 from before"), "{notes}");
+    bench.assert_same_results(&whole, &grown);
+}
+
+#[test]
+fn a_study_that_contradicts_the_folder_is_refused_with_the_difference() {
+    let bench = Bench::new();
+    let folder = bench.run(SMALL, "");
+    let before = bench.files(&folder);
+    for (set, difference) in [
+        ("seed=8", "`seed` is 7 there and 8 here"),
+        ("stop.evaluations=2000", "stop.evaluations"),
+        ("problem.fitness=conflicts", "problem.fitness"),
+        ("log.history=5", "log.history"),
+        ("replicates=3", "replicate 4"),
+        ("problem.size=8", "queens-12"),
+        ("mutation.rate=0.5", "mutation.rate=1"),
+    ] {
+        let notes = bench.call(&format!("run study.toml -o {folder} --set {set}"), 2).notes;
+        assert!(notes.contains(difference), "{notes}");
+    }
+    assert!(before == bench.files(&folder));
+}
+
+#[test]
+fn a_folder_needs_no_original_puzzle_and_refuses_a_changed_one() {
+    let bench = Bench::new();
+    bench.write("puzzle.txt", "1...............");
+    let folder = bench.run("[problem]\nkind = 'sudoku'\ninstances = ['puzzle.txt']", "");
+    bench.write("puzzle.txt", "2...............");
+    assert!(
+        bench.call(&format!("run study.toml -o {folder}"), 2).notes.contains("puzzle has changed")
+    );
+    bench.call(&format!("verify {folder}"), 0);
+    std::fs::remove_dir_all(bench.path(&folder).join("instances")).unwrap();
+    bench.call(&format!("verify {folder}"), 1);
+}
+
+#[test]
+fn a_strange_or_later_folder_is_left_whole() {
+    let bench = Bench::new();
+    let later = bench.run(SMALL, "");
+    let manifest = format!("{later}/manifest.toml");
+    bench.write(&manifest, bench.read(&manifest).replace("format = 1", "format = 99"));
+    for name in ["model.checkpoint", "lock", "my.journal", "a.partial"] {
+        bench.write(&format!("{name}/runs.csv"), "mine");
+        bench.write(&format!("{name}/store/{name}"), "mine");
+    }
+    for folder in [&later, "model.checkpoint", "lock", "my.journal", "a.partial"] {
+        let before = bench.files(folder);
+        bench.call(&format!("run study.toml -o {folder}"), 2);
+        assert!(before == bench.files(folder));
+    }
+}
+
+#[test]
+fn shards_and_rival_runs_give_the_bytes_of_one_run() {
+    let bench = Bench::new();
+    let whole = bench.run(SMALL, "");
+    let commands = ["a --shard 1/3", "a --shard 2/3", "b --shard 3/3", "c", "c"];
+    std::thread::scope(|scope| {
+        for mut command in commands.map(|rest| bench.command(&format!("run study.toml -o {rest}")))
+        {
+            scope.spawn(move || finish(&mut command, 0));
+        }
+    });
+    bench.copy("b", "a");
+    assert!(bench.call("run study.toml -o a", 0).notes.contains("32 from before"));
+    bench.assert_same_results(&whole, "a");
+    bench.assert_same_results(&whole, "c");
+}
+
+#[test]
+fn verify_catches_a_doctored_cell_and_replay_repeats_a_run() {
+    let bench = Bench::new();
+    let folder = bench.run(SMALL, "--set log.history=none");
+    let run = bench.table(&folder, "runs").pop().unwrap();
+    bench.call(&format!("replay {folder} {} -o again", run["run_id"]), 0);
+    assert_eq!(bench.table("again", "runs"), [run.clone()]);
+    assert_eq!((bench.table("again", "history").len() - 1).to_string(), run["generations"]);
+
+    bench.call(&format!("verify {folder}"), 0);
+    let path = format!("{folder}/runs.csv");
+    bench.write(&path, bench.read(&path).replacen(",false,", ",true,", 1));
+    assert!(bench.call(&format!("verify {folder}"), 1).notes.contains("`solved`"));
+}
+
+/// The folder is a promise: it is never written again, and a later format gets one beside it.
+#[test]
+fn a_folder_of_format_one_opens() {
+    let bench = Bench::new();
+    bench.copy(project("tests/format-1"), "old");
+    let before = bench.files("old");
+    assert!(bench.call("compare old", 0).output.contains("ring"));
+    assert!(bench.call("verify old", 0).output.contains("12 solutions rescored"));
+    assert!(bench.call("export old --ioh ioh", 0).notes.contains("12 runs"));
+    let data = bench.files("ioh").into_iter().filter(|(name, _)| name.ends_with(".dat"));
+    assert_eq!(
+        data.map(|(_, bytes)| String::from_utf8(bytes)
+            .unwrap()
+            .matches("evaluations raw_y")
+            .count())
+            .sum::<usize>(),
+        12
+    );
+    assert!(before == bench.files("old"));
+}

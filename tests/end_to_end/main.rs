@@ -1,0 +1,15 @@
+//! The binary, as a user runs it.
+
+mod bench;
+mod comparing;
+mod configs;
+mod exact_answers;
+#[cfg(unix)]
+mod external;
+mod folders;
+#[cfg(unix)]
+mod recovery;
+mod refusals;
+mod repeatability;
+mod results;
+mod solving;
