@@ -6,9 +6,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::vectorised;
-
 const LANES: usize = 8;
+/// The four state words of each bulk stream, laid out for vector registers.
+type Lanes = [[u64; LANES]; 4];
 
 /// Derives the seed of a sub-stream, by SplitMix64's mixer. Near inputs give unrelated outputs.
 pub fn derive_seed(seed: u64, stream: u64) -> u64 {
@@ -25,8 +25,7 @@ pub fn derive_seed(seed: u64, stream: u64) -> u64 {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Random {
     single: Xoshiro256PlusPlus,
-    /// The four state words of each bulk stream, laid out for vector registers.
-    lanes: [[u64; LANES]; 4],
+    lanes: Lanes,
 }
 
 impl Random {
@@ -82,22 +81,23 @@ impl Random {
     }
 
     /// Fills `words` with random bits, several times faster than single draws would.
+    #[inline]
     pub fn fill(&mut self, words: &mut [u64]) {
-        vectorised!(self.fill_inline(words));
-    }
-
-    /// [`fill`](Self::fill), for use inside a kernel.
-    #[inline(always)]
-    pub(crate) fn fill_inline(&mut self, words: &mut [u64]) {
-        let mut state = self.lanes;
-        let (whole, rest) = words.as_chunks_mut::<LANES>();
-        for chunk in whole {
-            *chunk = step(&mut state);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = crate::simd::avx2() {
+            return simd.vectorize(
+                #[inline(always)]
+                || {
+                    fill_by(
+                        &mut self.lanes,
+                        words,
+                        #[inline(always)]
+                        |state| step_avx2(simd, state),
+                    )
+                },
+            );
         }
-        if !rest.is_empty() {
-            rest.copy_from_slice(&step(&mut state)[..rest.len()]);
-        }
-        self.lanes = state;
+        fill_by(&mut self.lanes, words, step);
     }
 
     /// A whole number in `0..bound` other than `excluded`, which must lie in that range.
@@ -124,7 +124,20 @@ pub(crate) fn scale(draw: u32, bound: u32) -> u32 {
 }
 
 #[inline(always)]
-fn step([a, b, c, d]: &mut [[u64; LANES]; 4]) -> [u64; LANES] {
+fn fill_by(lanes: &mut Lanes, words: &mut [u64], step: impl Fn(&mut Lanes) -> [u64; LANES]) {
+    let mut state = *lanes;
+    let (whole, rest) = words.as_chunks_mut::<LANES>();
+    for chunk in whole {
+        *chunk = step(&mut state);
+    }
+    if !rest.is_empty() {
+        rest.copy_from_slice(&step(&mut state)[..rest.len()]);
+    }
+    *lanes = state;
+}
+
+#[inline(always)]
+fn step([a, b, c, d]: &mut Lanes) -> [u64; LANES] {
     let mut output = [0; LANES];
     for lane in 0..LANES {
         output[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
@@ -137,6 +150,31 @@ fn step([a, b, c, d]: &mut [[u64; LANES]; 4]) -> [u64; LANES] {
         d[lane] = d[lane].rotate_left(45);
     }
     output
+}
+
+/// [`step`] by hand, as compilers leave it scalar for want of a vector rotation.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn step_avx2(simd: pulp::x86::V3, state: &mut Lanes) -> [u64; LANES] {
+    use pulp::u64x4;
+    let [mut a, mut b, mut c, mut d]: [[u64x4; 2]; 4] = bytemuck::cast(*state);
+    let mut output = a;
+    for half in 0..2 {
+        let (a, b, c, d) = (&mut a[half], &mut b[half], &mut c[half], &mut d[half]);
+        let sum = simd.wrapping_add_u64x4(*a, *d);
+        let rotated =
+            simd.or_u64x4(simd.shl_const_u64x4::<23>(sum), simd.shr_const_u64x4::<41>(sum));
+        output[half] = simd.wrapping_add_u64x4(rotated, *a);
+        let shifted = simd.shl_const_u64x4::<17>(*b);
+        *c = simd.xor_u64x4(*c, *a);
+        *d = simd.xor_u64x4(*d, *b);
+        *b = simd.xor_u64x4(*b, *c);
+        *a = simd.xor_u64x4(*a, *d);
+        *c = simd.xor_u64x4(*c, shifted);
+        *d = simd.or_u64x4(simd.shl_const_u64x4::<45>(*d), simd.shr_const_u64x4::<19>(*d));
+    }
+    *state = bytemuck::cast([a, b, c, d]);
+    bytemuck::cast(output)
 }
 
 #[cfg(test)]

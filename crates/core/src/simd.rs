@@ -19,8 +19,20 @@ static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var(CAP_VARIABLE.
 
 /// The proof that AVX2 may be used, if the level in use includes it.
 #[cfg(target_arch = "x86_64")]
+#[inline]
 pub(crate) fn avx2() -> Option<pulp::x86::V3> {
-    pulp::x86::V3::try_new().filter(|_| !matches!(*ARCH, Arch::Scalar))
+    match *ARCH {
+        Arch::V3(simd) => Some(simd),
+        Arch::V4(simd) => Some(*simd),
+        _ => None,
+    }
+}
+
+/// Call this in a loop whose every pass fills a vector already. It keeps the compiler from
+/// vectorising across passes too, which takes slow shuffles.
+#[inline(always)]
+pub fn keep_passes_apart() {
+    std::hint::black_box(());
 }
 
 /// Runs `kernel` as compiled for the level in use. Call it through [`vectorised!`](crate::vectorised).

@@ -119,9 +119,15 @@ impl Reals {
 #[inline(always)]
 fn sum(genes: &[[f64; 4]], term: impl Fn(f64) -> f64) -> f64 {
     let mut sums = [0.0; 4];
-    for &four in genes {
-        for lane in 0..4 {
-            sums[lane] += term(four[lane]);
+    // Terms first and sums after, as a compiler vectorises only a plain map at full width.
+    let mut terms = [[0.0; 4]; 8];
+    for genes in genes.chunks(terms.len()) {
+        let pairs = terms.as_flattened_mut().iter_mut().zip(genes.as_flattened());
+        for (slot, &gene) in pairs {
+            *slot = term(gene);
+        }
+        for four in &terms[..genes.len()] {
+            sums = std::array::from_fn(|lane| sums[lane] + four[lane]);
         }
     }
     (sums[0] + sums[2]) + (sums[1] + sums[3])

@@ -47,7 +47,7 @@ impl Chance {
         #[inline(always)]
         fn draw(scale: f64, random: &mut Random) -> [f64; BULK] {
             let (mut bits, mut gaps) = ([0; BULK], [0.0; BULK]);
-            random.fill_inline(&mut bits);
+            random.fill(&mut bits);
             for (gap, bits) in gaps.iter_mut().zip(bits) {
                 *gap = log2(positive_unit(bits)) * scale;
             }

@@ -64,3 +64,17 @@ fn deltas_and_conflicts_agree_with_rescoring() {
         );
     }
 }
+
+#[test]
+fn deltas_hold_with_more_queens_on_a_diagonal_than_a_byte_counts() {
+    let problem = Queens { size: 300, counts_pairs: true };
+    let mut columns: Vec<f64> = (0..300).map(f64::from).collect();
+    let mut moves = problem.moves().unwrap();
+    moves.load(Batch::from_numbers(Shape::permutation(300), &[&columns]).unwrap().get(0));
+    for row in (0..40).chain(0..40).map(|pair| 2 * pair) {
+        let (before, delta) = (pairs(&columns), moves.delta(Move::Swap(row, row + 1)));
+        columns.swap(row, row + 1);
+        moves.apply(Move::Swap(row, row + 1));
+        assert_eq!(delta, Some(pairs(&columns) - before));
+    }
+}

@@ -63,7 +63,7 @@ impl Crossover for Order {
                 for mating in matings {
                     let kept = stretch(length, &mut context.random);
                     let (first, second) = (parents.row(mating.first), parents.row(mating.second));
-                    let taken = set_of(&bytemuck::cast_slice(first)[kept.clone()]);
+                    let taken = self.set_of(&bytemuck::cast_slice(first)[kept.clone()]);
                     let resume = self.filter(second, taken, kept.end, &mut others);
                     let child = children.row_mut(mating.child);
                     self.assemble(first, (kept, length), (&mut others, resume), child);
@@ -73,22 +73,21 @@ impl Crossover for Order {
     }
 }
 
-#[inline(always)]
-fn set_of(values: &[u8]) -> Block {
-    let mut set = [0; 4];
-    for &value in values {
-        let single = SINGLETONS[usize::from(value)].0;
-        set = std::array::from_fn(|word| set[word] | single[word]);
-    }
-    Block(set)
-}
-
 impl Order {
     /// This kernel, if the processor and the shape allow it.
     pub fn for_shape(shape: &Shape) -> Option<Self> {
         let fits =
             (2..=256).contains(&shape.length()) && *shape == Shape::permutation(shape.length());
         crate::simd::avx2().filter(|_| fits).map(Self)
+    }
+
+    #[inline(always)]
+    fn set_of(&self, values: &[u8]) -> Block {
+        let mut set = splat(0);
+        for &value in values {
+            set = self.0.avx2._mm256_or_si256(set, cast(SINGLETONS[usize::from(value)]));
+        }
+        cast(set)
     }
 
     /// Packs the values that are not `taken` into `others`, and counts those that precede `end`.

@@ -9,6 +9,7 @@ use crate::genome::raw::{Block, Raw, Width};
 use crate::genome::{Batch, Genes};
 use crate::kinds::Kind;
 use crate::operators::{Context, Crossover, Mating, room, shape_if};
+use crate::simd::keep_passes_apart;
 use crate::{Error, Problem, Random, vectorised};
 
 pub(super) const ONE_POINT: Kind = Kind::crossover(
@@ -119,6 +120,7 @@ fn blend_by_top_bits(parents: &Batch, matings: &[Mating], children: &mut Batch) 
         for (child, (&first, &second)) in
             children.row_mut::<Block>(mating.child).iter_mut().zip(pairs)
         {
+            keep_passes_apart();
             *child = Block(std::array::from_fn(|word| {
                 let chosen = child.0[word] & top_bits;
                 blend(first.0[word], second.0[word], chosen | (chosen - (chosen >> top)))
@@ -171,6 +173,7 @@ impl Rows {
             for (group, choice) in self.groups.iter().zip(choices) {
                 let masks = &group.masks[usize::from(choice % 16) * group.blocks.len()..];
                 for (block, &mask) in group.blocks.clone().zip(masks) {
+                    keep_passes_apart();
                     let (kept, other) = (child[block].0, second[block].0);
                     child[block].0 =
                         std::array::from_fn(|word| blend(kept[word], other[word], mask.0[word]));

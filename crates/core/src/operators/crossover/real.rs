@@ -5,6 +5,7 @@ use crate::genome::{Batch, Genes};
 use crate::kinds::{Kind, Parameter};
 use crate::math::{exp2_single, log2_single};
 use crate::operators::{Context, Crossover, Mating, room, shape_if};
+use crate::simd::keep_passes_apart;
 use crate::{Error, Problem, vectorised};
 
 pub(super) const SIMULATED_BINARY: Kind = Kind::crossover(
@@ -101,7 +102,7 @@ impl<S: Spread> Line<S> {
         let (length, stride, spread) = (parents.shape().length(), parents.stride::<f64>(), self.0);
         for matings in matings.chunks(BULK.div_ceil(stride)) {
             let words = room(&mut context.scratch.words, matings.len() * stride / 2);
-            context.random.fill_inline(words);
+            context.random.fill(words);
             for draw in bytemuck::cast_slice_mut::<_, u32>(words) {
                 *draw = spread.place(*draw).to_bits();
             }
@@ -113,6 +114,7 @@ impl<S: Spread> Line<S> {
                     .zip(parents.row::<[f64; 4]>(mating.second));
                 let genes = children.row_mut::<[f64; 4]>(mating.child).iter_mut();
                 for ((genes, &places), (&first, &second)) in genes.zip(places).zip(pairs) {
+                    keep_passes_apart();
                     *genes = std::array::from_fn(|lane| {
                         let gene =
                             first[lane] + f64::from(places[lane]) * (second[lane] - first[lane]);

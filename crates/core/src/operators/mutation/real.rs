@@ -58,7 +58,7 @@ impl Polynomial {
     #[inline(always)]
     fn draw(&self, steps: &mut [f64; BULK], random: &mut Random) {
         let mut draws = [0; BULK];
-        random.fill_inline(&mut draws);
+        random.fill(&mut draws);
         for (step, draw) in steps.iter_mut().zip(draws) {
             let size = 1.0 - exp2(self.exponent * log2(positive_unit(draw)));
             *step = f64::from_bits(size.to_bits() ^ (draw << 63));

@@ -85,14 +85,19 @@ impl Strikes {
         mut change: impl FnMut(&mut Batch, usize, usize, &mut Random),
     ) {
         let trials = self.trials();
-        self.chance.among(children.len() * trials, random, |trial, random| {
-            let (child, trial) = (trial / trials, trial % trials);
-            let index = match &self.per {
-                Per::Gene(_) => trial,
-                Per::Span(spans) => spans[trial].start + random.below(spans[trial].len()),
-            };
-            let gene = self.movable.as_ref().map_or(index, |genes| genes[index]);
-            change(children, child, gene, random);
-        });
+        self.chance.among(
+            children.len() * trials,
+            random,
+            #[inline(always)]
+            |trial, random| {
+                let (child, trial) = (trial / trials, trial % trials);
+                let index = match &self.per {
+                    Per::Gene(_) => trial,
+                    Per::Span(spans) => spans[trial].start + random.below(spans[trial].len()),
+                };
+                let gene = self.movable.as_ref().map_or(index, |genes| genes[index]);
+                change(children, child, gene, random);
+            },
+        );
     }
 }
