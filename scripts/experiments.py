@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["matplotlib>=3.10", "numpy>=1.26", "pandas>=2.2"]
+# ///
+"""Reruns experiments, and rewrites their summaries, plots and tables.
+
+`uv run scripts/experiments.py [NAME]...` does those named, or all. The runs are kept under
+results/experiments, so an interrupted experiment goes on where it stopped.
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from benchmarks.binary import PROJECT, archipel
+from findings import asynchronous, classic_parts, futoshiki_claims, memetic_tuning, topologies
+from findings.results import Results
+from plotting.style import use_style
+
+EXPERIMENTS = {
+    "futoshiki-claims": futoshiki_claims.report,
+    "classic-parts": classic_parts.report,
+    "topologies": topologies.report,
+    "asynchronous": asynchronous.report,
+    "memetic-tuning": memetic_tuning.report,
+}
+# Its fitness sleeps, so every island can have a thread however few the cores.
+OPTIONS = {"asynchronous": ["-j", "8"]}
+
+
+def run(study: Path) -> Results:
+    name = study.parent.name
+    folder = PROJECT / "results" / "experiments" / name / study.stem
+    command = [archipel(), "run", str(study), "-o", str(folder), *OPTIONS.get(name, [])]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    shutil.copyfile(folder / "summary.csv", study.with_name(f"{study.stem}-summary.csv"))
+    return Results(folder)
+
+
+def rerun(name: str) -> None:
+    folder = PROJECT / "experiments" / name
+    studies = {study.stem: run(study) for study in sorted(folder.glob("*.toml"))}
+    tables, figure = EXPERIMENTS[name](studies)
+    figure.savefig(folder / "plot.png", dpi=150)
+    page = folder / "README.md"
+    marked = re.compile(r"<!-- table: (\w+) -->\n(?:\|.*\n)*")
+    text = page.read_text(encoding="utf-8")
+    text = marked.sub(lambda found: f"<!-- table: {found[1]} -->\n{tables[found[1]]}", text)
+    page.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(EXPERIMENTS))
+    names = parser.parse_args().names or list(EXPERIMENTS)
+    if unknown := [name for name in names if name not in EXPERIMENTS]:
+        parser.error(f"no experiment is named {unknown[0]}; there are {', '.join(EXPERIMENTS)}")
+    use_style()
+    for name in names:
+        rerun(name)

@@ -1,0 +1,1 @@
+"""For each experiment, the tables and the plot of its page."""

@@ -1,0 +1,57 @@
+"""The Futoshiki system's four claims."""
+
+from itertools import product
+
+from plotting.style import add_legend, line_style, panels
+
+from .results import Report, Results, draw_curves, markdown
+
+ENCODINGS = ("rows", "cells")
+SIZES = ("4x4", "5x5", "6x6")
+ALGORITHMS = ("standard", "ring", "isolated", "restarts")
+CONTRASTS = (
+    ("large", "small"),
+    ("claimed-rates", "other-rates"),
+    ("ring", "standard"),
+    ("ring", "isolated"),
+    ("ring", "restarts"),
+)
+
+
+def report(studies: dict[str, Results]) -> Report:
+    shares, verdicts = [], []
+    for encoding in ENCODINGS:
+        study = studies[encoding]
+        history = study.table("history")
+        early = history[(history["generation"] == 25) & history["instance"].str.contains("6x6")]
+        for name, runs in study.table("runs").groupby("algorithm", sort=False):
+            by_size = [runs[runs["instance"].str.contains(size)]["solved"].mean() for size in SIZES]
+            setting = runs["population"].iloc[0], runs["mutation.rate"].iloc[0]
+            diversity = early[early["algorithm"] == name]["diversity"].median()
+            shares.append(
+                [
+                    encoding,
+                    name,
+                    *setting,
+                    *(f"{share:.1%}" for share in by_size),
+                    f"{diversity:.2f}",
+                ]
+            )
+        for algorithm, baseline in CONTRASTS:
+            found = (study.verdicts(algorithm, baseline, size) for size in SIZES)
+            verdicts.append([encoding, f"{algorithm} against {baseline}", *found])
+
+    cases = list(product(ENCODINGS, SIZES))
+    titles = [f"{size}, {encoding} encoding" for encoding, size in cases]
+    figure, cells = panels(titles, ("Evaluations", "Share of runs solved"))
+    for panel, (encoding, size) in zip(cells, cases, strict=True):
+        ecdf = studies[encoding].table("ecdf")
+        draw_curves(panel, ecdf[ecdf["instance"].str.contains(size)], "share_solved", ALGORITHMS)
+        panel.set_ylim(-0.03, 1.03)
+    add_legend(figure, [(name, line_style(index, 4)) for index, name in enumerate(ALGORITHMS)])
+    header = ["Encoding", "Algorithm", "Population", "Rate", *SIZES, "Diversity"]
+    tables = {
+        "shares": markdown(header, shares),
+        "verdicts": markdown(["Encoding", "Test", *SIZES], verdicts),
+    }
+    return tables, figure
