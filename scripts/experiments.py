@@ -27,15 +27,16 @@ EXPERIMENTS = {
     "asynchronous": asynchronous.report,
     "memetic-tuning": memetic_tuning.report,
 }
-# Its fitness sleeps, so every island can have a thread however few the cores.
-OPTIONS = {"asynchronous": ["-j", "8"]}
+# Where seconds are compared, each run is a shard of its own, with a thread for each island.
+ONE_AT_A_TIME = [["-j", "8", "--shard", f"{run}/20"] for run in range(1, 21)]
 
 
 def run(study: Path) -> Results:
     name = study.parent.name
     folder = PROJECT / "results" / "experiments" / name / study.stem
-    command = [archipel(), "run", str(study), "-o", str(folder), *OPTIONS.get(name, [])]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    command = [archipel(), "run", str(study), "-o", str(folder)]
+    for options in [*(ONE_AT_A_TIME if name == "asynchronous" else []), []]:
+        subprocess.run([*command, *options], check=True, stdout=subprocess.DEVNULL)
     shutil.copyfile(folder / "summary.csv", study.with_name(f"{study.stem}-summary.csv"))
     return Results(folder)
 

@@ -1,6 +1,6 @@
 """The Sudoku lottery and the memetic queens, one part at a time."""
 
-from plotting.style import panels
+from plotting.style import make_room, panels
 
 from .results import Report, Results, draw_curves, markdown, per_success, rounded, solved
 
@@ -38,7 +38,8 @@ def report(studies: dict[str, Results]) -> Report:
     )
     for panel, (study, algorithms) in zip(cells, DRAWN.items(), strict=True):
         draw_curves(panel, studies[study].table("curves"), "median", algorithms)
-        panel.legend()
+        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
+    make_room(figure, 5)
     header = ["Algorithm", "Solved", "Median generations", "ERT", "ms a solution", "Verdict"]
     tables = {
         "lottery": markdown(["Algorithm", "Median best", "Range", "Verdict"], scores),

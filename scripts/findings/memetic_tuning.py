@@ -1,6 +1,6 @@
 """What each part of the memetic preset is worth."""
 
-from plotting.style import panels
+from plotting.style import make_room, panels
 
 from .results import Report, Results, draw_curves, markdown, per_success, rounded, solved
 
@@ -36,5 +36,6 @@ def report(studies: dict[str, Results]) -> Report:
             ylabel="Share solved" if has_target else "Tour length",
             yscale="linear" if has_target else "log",
         )
-        panel.legend(fontsize=6)
+        panel.legend(fontsize=6, loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=2)
+    make_room(figure, 16)
     return tables, figure

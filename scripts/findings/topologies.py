@@ -7,7 +7,7 @@ from plotting.style import add_legend, line_style, panels
 from .results import Report, Results, markdown, rounded
 
 PROBLEMS = {
-    "trap": "Trap: mean best (100 is optimal)",
+    "trap": "Trap: mean best of 100",
     "rastrigin": "Rastrigin: mean best",
     "futoshiki": "Futoshiki: mean conflicts",
 }

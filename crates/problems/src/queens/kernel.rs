@@ -39,9 +39,14 @@ pub(super) fn score(Queens { size, counts_pairs }: Queens, batch: &Batch, scores
         table.resize(2 * (size / 4 + 40), Block::default());
         let table: &mut [u32] = bytemuck::cast_slice_mut(table);
         with_gene_type!(batch.shape(), G => vectorised!(
-            for (columns, score) in batch.rows::<G>().zip(scores) {
-                let columns = &columns[..size];
-                *score = if counts_pairs { pairs(columns, table) as f64 } else { surplus(columns, table).into() };
+            for ((columns, score), stamp) in batch.rows::<G>().zip(scores).zip(1..) {
+                if counts_pairs || stamp == 1 {
+                    clear(size, table);
+                }
+                *score = match counts_pairs {
+                    true => pairs(&columns[..size], table) as f64,
+                    false => surplus(&columns[..size], table, stamp).into(),
+                };
             }
         ));
     });
@@ -71,20 +76,26 @@ fn surplus_by_sets(columns: &[u8]) -> u32 {
     2 * size as u32 - occupied.as_flattened().iter().map(|word| word.count_ones()).sum::<u32>()
 }
 
-/// Calls `visit` on the table's entries for each queen's diagonals, which it first clears.
+/// The part of each half of the table that a board of this size uses.
 #[inline(always)]
-fn visit_diagonals<'t, G: Gene>(
-    columns: &[G],
-    table: &'t mut [u32],
-    mut visit: impl FnMut(&mut u32),
-) -> [&'t [u32]; 2] {
+fn halves(size: usize, table: &mut [u32]) -> [&mut [u32]; 2] {
+    let (rising, falling) = table.split_at_mut(table.len() / 2);
+    let used = (2 * size).next_multiple_of(32);
+    [&mut rising[..used], &mut falling[..used]]
+}
+
+#[inline(always)]
+fn clear(size: usize, table: &mut [u32]) {
+    halves(size, table).into_iter().for_each(|half| half.fill(0));
+}
+
+/// Calls `visit` on the table's entries for each queen's diagonals.
+#[inline(always)]
+fn visit_diagonals<G: Gene>(columns: &[G], table: &mut [u32], mut visit: impl FnMut(&mut u32)) {
     let size = columns.len();
     // A window that any byte can index spares the bounds checks on small boards.
     let window = ROWS + if size_of::<G>() == 1 { 256 } else { size };
-    let used = (2 * size).next_multiple_of(32);
     let (rising, falling) = table.split_at_mut(table.len() / 2);
-    rising[..used].fill(0);
-    falling[..used].fill(0);
     let (groups, rest) = columns.as_chunks::<ROWS>();
     for (group, columns) in groups.iter().enumerate() {
         let rising = &mut rising[ROWS * group..][..window];
@@ -98,7 +109,6 @@ fn visit_diagonals<'t, G: Gene>(
         visit(&mut rising[row + column.index()]);
         visit(&mut falling[size - 1 - row + column.index()]);
     }
-    [&rising[..used], &falling[..used]]
 }
 
 #[inline(always)]
@@ -111,8 +121,12 @@ fn pairs<G: Gene>(columns: &[G], table: &mut [u32]) -> u64 {
     pairs
 }
 
+/// Marks the diagonals with a stamp that is not yet in the table, which then needs no clearing.
 #[inline(always)]
-fn surplus<G: Gene>(columns: &[G], table: &mut [u32]) -> u32 {
-    let [rising, falling] = visit_diagonals(columns, table, |occupied| *occupied = 1);
-    2 * columns.len() as u32 - rising.iter().zip(falling).map(|(a, b)| a + b).sum::<u32>()
+fn surplus<G: Gene>(columns: &[G], table: &mut [u32], stamp: u32) -> u32 {
+    visit_diagonals(columns, table, |entry| *entry = stamp);
+    let [rising, falling] = halves(columns.len(), table);
+    let marked =
+        rising.iter().zip(falling).map(|(a, b)| u32::from(*a == stamp) + u32::from(*b == stamp));
+    2 * columns.len() as u32 - marked.sum::<u32>()
 }

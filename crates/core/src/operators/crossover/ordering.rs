@@ -106,8 +106,11 @@ impl Recombination for Order {
 /// they stand in the second parent from that same point. The child starts as the first parent.
 #[inline(always)]
 pub(super) fn order<G: Gene>(family: Family<'_, G>, kept: Range<usize>, context: &mut Context<'_>) {
+    const GROUP: usize = 8;
     let Family { first, second, child, values } = family;
-    let wanted = room(&mut context.scratch.marks, values.max(256));
+    // A table that any narrow gene can index, like a window for each group, spares bounds checks.
+    let indexable = if size_of::<G>() <= 2 { 1 << (8 * size_of::<G>()) } else { values };
+    let wanted = room(&mut context.scratch.marks, indexable);
     if values <= 2 * child.len() {
         wanted[..values].fill(1);
     } else {
@@ -116,14 +119,23 @@ pub(super) fn order<G: Gene>(family: Family<'_, G>, kept: Range<usize>, context:
     first[kept.clone()].iter().for_each(|value| wanted[value.index()] = 0);
 
     let others: &mut [G] =
-        bytemuck::cast_slice_mut(room(&mut context.scratch.indices, child.len() + 1));
+        bytemuck::cast_slice_mut(room(&mut context.scratch.indices, child.len() + GROUP));
     let mut found = 0;
     for part in [&second[kept.end..], &second[..kept.end]] {
-        for &value in part {
-            // Always written and only sometimes counted, as a branch here is unpredictable.
-            others[found] = value;
-            found += usize::from(wanted[value.index()]);
+        let mut sift = |group: &[G]| {
+            let (window, mut filled) = (&mut others[found..][..GROUP], 0);
+            for &value in group {
+                // Always written and only sometimes counted, as a branch here is unpredictable.
+                window[filled % GROUP] = value;
+                filled += usize::from(wanted[value.index()]);
+            }
+            found += filled;
+        };
+        let (groups, rest) = part.as_chunks::<GROUP>();
+        for group in groups {
+            sift(group);
         }
+        sift(rest);
     }
     let (tail, head) = others[..found].split_at(child.len() - kept.end);
     child[kept.end..].copy_from_slice(tail);
