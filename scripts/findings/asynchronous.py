@@ -2,20 +2,22 @@
 
 from plotting.style import line_style, panels
 
-from .results import Report, Results, markdown, rounded
+from .results import Report, Results, markdown, rounded, solved
 
 
 def report(studies: dict[str, Results]) -> Report:
-    figure, [panel] = panels(["Each run of 2,000 evaluations"], ("Seconds", "Best fitness"))
+    figure, [panel] = panels(["What each run took to the target"], ("Seconds", "Evaluations"))
     rows = []
     for index, (name, runs) in enumerate(
         studies["uneven"].timed_runs().groupby("algorithm", sort=False)
     ):
-        [points] = panel.plot(runs["seconds"], runs["best"], label=name, **line_style(index, 2))
+        [points] = panel.plot(
+            runs["seconds"], runs["evaluations"], label=name, **line_style(index, 2)
+        )
         points.set(linestyle="none", markevery=None)
-        medians = (rounded(runs[column].median()) for column in ("seconds", "best"))
-        rows.append([name, *medians, studies["uneven"].verdicts(str(name), "sync")])
-    panel.set(yscale="log", xlim=(0, None))
+        medians = (rounded(runs[column].median()) for column in ("seconds", "evaluations"))
+        rows.append([name, solved(runs), *medians, studies["uneven"].verdicts(str(name), "sync")])
+    panel.set(xlim=(0, None), ylim=(0, None))
     panel.legend()
-    header = ["Mode", "Median seconds", "Median best", "Verdict on fitness"]
+    header = ["Mode", "Solved", "Median seconds", "Median evaluations", "Verdict on evaluations"]
     return {"modes": markdown(header, rows)}, figure
