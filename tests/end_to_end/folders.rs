@@ -89,7 +89,7 @@ fn verify_catches_a_doctored_cell_and_replay_repeats_a_run() {
     let folder = bench.run(SMALL, "--set log.history=none");
     let run = bench.table(&folder, "runs").pop().unwrap();
     bench.call(&format!("replay {folder} {} -o again", run["run_id"]), 0);
-    assert_eq!(bench.table("again", "runs"), [run.clone()]);
+    assert_eq!(bench.table("again", "runs"), std::slice::from_ref(&run));
     assert_eq!((bench.table("again", "history").len() - 1).to_string(), run["generations"]);
 
     bench.call(&format!("verify {folder}"), 0);

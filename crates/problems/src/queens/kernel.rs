@@ -55,11 +55,10 @@ pub(super) fn score(Queens { size, counts_pairs }: Queens, batch: &Batch, scores
 /// Unites the queens' diagonals in two registers, with no store at all.
 #[inline(always)]
 fn surplus_by_sets(columns: &[u8]) -> u32 {
-    let (size, mut occupied) = (columns.len(), [[0; 4]; 2]);
+    let (size, mut occupied) = (columns.len(), [[0u64; 4]; 2]);
     let mut occupy = |rising: Block, falling: Block| {
-        for word in 0..4 {
-            occupied[0][word] |= rising.0[word];
-            occupied[1][word] |= falling.0[word];
+        for (all, one) in occupied.iter_mut().zip([rising, falling]) {
+            *all = std::array::from_fn(|word| all[word] | one.0[word]);
         }
     };
     let (groups, rest) = columns.as_chunks::<ROWS>();
