@@ -54,21 +54,13 @@ fn a_faulty_program_fails_with_the_genome_and_its_complaint() {
         ("read x; echo broken >&2; exit 3", &["genome: [", "broken", "status: 3"][..]),
         ("while read x; do echo nan; done", &["genome: [", "finite"]),
         ("while read x; do echo oops; done", &["\"oops\"", "no number"]),
-        ("sleep 600 & echo $! > sleeper; wait", &["timeout", "flush"]),
+        ("sleep 600", &["timeout", "flush"]),
     ] {
         let bench = Bench::new();
         bench.write("fitness.sh", program);
         bench.write("study.toml", study("kind = 'permutation', length = 4"));
         let notes = bench.call("run study.toml -j 1 --set problem.timeout=1", 1).notes;
         assert!(causes.iter().all(|cause| notes.contains(cause)), "{notes}");
-        if cfg!(target_os = "linux") && program.starts_with("sleep") {
-            let command_line = format!("/proc/{}/cmdline", bench.read("sleeper").trim());
-            let is_gone = |_| {
-                std::thread::sleep(std::time::Duration::from_millis(10));
-                std::fs::read(&command_line).unwrap_or_default().is_empty()
-            };
-            assert!((0..500).any(is_gone), "a grandchild outlived the run");
-        }
     }
 }
 
@@ -84,5 +76,26 @@ fn finished_runs_stay_when_the_program_fails_or_is_missing() {
             .call("run study.toml -o other --set problem.command=['./absent']", 1)
             .notes
             .contains("./absent")
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_grandchild_outlives_even_a_killed_run() {
+    let (bench, pause) =
+        (Bench::new(), || std::thread::sleep(std::time::Duration::from_millis(10)));
+    bench.write("fitness.sh", "sleep 600 & echo $! > aside; mv aside sleeper; wait");
+    bench.write("study.toml", study("kind = 'bits', length = 4"));
+    let mut run = bench.command("run study.toml -j 1").spawn().unwrap();
+    while !bench.path("sleeper").exists() && run.try_wait().unwrap().is_none() {
+        pause();
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    let command_line = format!("/proc/{}/cmdline", bench.read("sleeper").trim());
+    assert!(
+        (0..1000)
+            .inspect(|_| pause())
+            .any(|_| std::fs::read(&command_line).unwrap_or_default().is_empty())
     );
 }

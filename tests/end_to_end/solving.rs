@@ -103,3 +103,16 @@ fn memetic_finds_the_shortest_tour_of_a_lattice() {
     let study = "replicates = 3\n[problem]\nkind = 'tsp'\ninstances = ['lattice.tsp']\n[algorithm.a]\npreset = 'memetic'";
     assert!(bench.table(&bench.run(study, ""), "runs").iter().all(|run| run["best"] == "640"));
 }
+
+#[test]
+fn the_sudokus_that_the_manual_shows_on_one_line_are_one_puzzle() {
+    let (bench, page) =
+        (Bench::new(), std::fs::read_to_string(project("docs/formats.md")).unwrap());
+    let table = page.lines().skip_while(|line| !line.starts_with("| One line")).skip(2);
+    let examples: Vec<&str> = table.map_while(|row| row.split('`').nth(1)).collect();
+    bench.write("examples.txt", examples.join("\n"));
+    assert_eq!(
+        bench.call("solve sudoku examples.txt --format line", 0).output,
+        "1234341223414123\n".repeat(4)
+    );
+}

@@ -51,7 +51,11 @@ fn totals(estimate: &Estimate) -> Vec<Vec<String>> {
     let mut rows: Vec<_> =
         ["search", "confirm"].into_iter().zip(settings).zip(&estimate.rounds).map(phase).collect();
 
-    let about = if estimate.open_ended { "more than" } else { "about" };
+    let about = match (estimate.open_ended, estimate.may_end_sooner) {
+        (true, _) => "more than",
+        (false, true) => "up to about",
+        (false, false) => "about",
+    };
     let budget = estimate.budget.and_then(|budget| u64::try_from(budget).ok());
     let at_most =
         budget.map(|budget| format!(", at most {}", thousands(budget))).unwrap_or_default();

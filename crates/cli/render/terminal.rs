@@ -1,7 +1,7 @@
 //! A comparison that fits a terminal.
 
 use archipel_runner::report::Comparison;
-use console::{Alignment, measure_text_width, pad_str, style};
+use console::{Alignment, Term, measure_text_width, pad_str, style};
 
 use super::sentence::findings;
 use super::tables::{self, Table};
@@ -15,6 +15,10 @@ const LISTED_INSTANCES: usize = 6;
 
 /// A last column is not wrapped narrower than this, however long the names before it.
 const NARROWEST_COLUMN: usize = 30;
+
+fn width() -> usize {
+    Term::stdout().size_checked().map_or(WIDTH, |(_, columns)| WIDTH.min(columns.into()))
+}
 
 /// Rows as left-aligned columns, each row a whole line with no trailing spaces.
 pub fn columns(rows: &[Vec<String>]) -> String {
@@ -39,7 +43,7 @@ pub(super) fn blocks(comparison: &Comparison) -> Vec<String> {
     };
     let tables = [settings, tables::axes(comparison)].into_iter().chain(results).flatten();
     let findings =
-        findings(comparison).into_iter().map(|text| wrap(&text, WIDTH).join("\n") + "\n");
+        findings(comparison).into_iter().map(|text| wrap(&text, width()).join("\n") + "\n");
     tables.map(table).chain(findings).collect()
 }
 
@@ -80,7 +84,7 @@ fn point_to_details(table: Table) -> Table {
 fn wrap_last_column(table: Table) -> Table {
     let taken: usize =
         widths(&table.rows).iter().rev().skip(1).map(|width| width + GAP.len()).sum();
-    let room = WIDTH.saturating_sub(INDENT.len() + taken).max(NARROWEST_COLUMN);
+    let room = width().saturating_sub(INDENT.len() + taken).max(NARROWEST_COLUMN);
     let mut rows = Vec::new();
     for mut row in table.rows {
         for line in wrap(&row.pop().unwrap_or_default(), room) {

@@ -108,8 +108,9 @@ impl Random {
     }
 
     /// The position of one of the set bits of `mask`.
+    #[doc(hidden)]
     #[inline]
-    pub fn set_bit(&mut self, mut mask: u64) -> u32 {
+    pub fn one_of_bits(&mut self, mut mask: u64) -> u32 {
         for _ in 0..self.below(mask.count_ones() as usize) {
             mask &= mask - 1;
         }

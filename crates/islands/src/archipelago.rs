@@ -197,7 +197,7 @@ impl<'a> Archipelago<'a> {
                 }
             }
             let out_of_time = late && self.islands.iter().all(|island| island.records.is_empty());
-            let reason = self.ledger.rule_met().or(out_of_time.then_some(Reason::Seconds));
+            let reason = self.ledger.rule_met(out_of_time);
             self.ledger.close(reason.is_some(), observer);
             if reason.is_some() {
                 return Ok(reason);

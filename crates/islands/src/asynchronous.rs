@@ -9,6 +9,7 @@ use archipel_core::Error;
 use archipel_core::evolution::Improvement;
 use crossbeam_channel::Sender;
 
+use crate::backlog::Backlog;
 use crate::island::{Island, Record, Signals};
 use crate::ledger::Ledger;
 use crate::{Arrival, Migration, Model, Observer, Reason, Trace};
@@ -16,11 +17,9 @@ use crate::{Arrival, Migration, Model, Observer, Reason, Trace};
 /// How long an island gathers records before it mails them.
 const MAIL_INTERVAL: Duration = Duration::from_millis(5);
 
-type Records = VecDeque<Result<Record, Error>>;
-
 struct Letter<'i, 'a> {
     index: usize,
-    records: Records,
+    records: VecDeque<Result<Record, Error>>,
     arrivals: Vec<Arrival>,
     /// The island itself, with its last letter.
     island: Option<&'i mut Island<'a>>,
@@ -29,7 +28,7 @@ struct Letter<'i, 'a> {
 /// What the ledger has from one island and has not yet entered.
 #[derive(Default)]
 struct Tray<'i, 'a> {
-    records: Records,
+    records: Backlog,
     island: Option<&'i mut Island<'a>>,
 }
 
@@ -80,9 +79,9 @@ pub(crate) fn run<'a>(
             }
         });
         let mut reason = None;
-        for Letter { index, mut records, arrivals, island } in letters {
+        for Letter { index, records, arrivals, island } in letters {
             arrivals.iter().for_each(|arrival| ledger.enter_arrival(arrival, observer));
-            trays[index].records.append(&mut records);
+            records.into_iter().for_each(|record| trays[index].records.push(record));
             trays[index].island = island;
             if enter_ready(&mut trays, ledger, &mut reason, signals, observer)? {
                 break;
@@ -159,14 +158,13 @@ fn enter_ready(
     observer: &mut dyn Observer,
 ) -> Result<bool, Error> {
     // A working island's latest record is held back, until it is known whether it is the last.
-    while trays.iter().all(|tray| tray.records.len() > 1 || tray.island.is_some()) {
+    while trays.iter().all(|tray| tray.records.has_several() || tray.island.is_some()) {
         let generation = ledger.totals.generation;
         for (index, Tray { records, island }) in trays.iter_mut().enumerate() {
-            let record =
-                records.pop_front().or_else(|| Some(island.as_mut()?.next_record(generation)));
+            let record = records.pop().or_else(|| Some(island.as_mut()?.next_record(generation)));
             ledger.enter(index, record.unwrap_or_else(|| Ok(Record::default()))?);
         }
-        *reason = reason.or(ledger.rule_met());
+        *reason = reason.or(ledger.rule_met(false));
         if reason.is_some() {
             signals.last_turn.store(0, Relaxed);
         }

@@ -29,6 +29,8 @@ pub(crate) struct Ledger<'a> {
     surveys: Vec<Survey>,
     /// How many islands have finished this generation.
     finished: usize,
+    /// Whether some island was halted within a generation.
+    halted: bool,
     /// The latest of the records' readings.
     reading: Option<(u64, f64)>,
 }
@@ -43,6 +45,7 @@ impl<'a> Ledger<'a> {
             goal: model.problem.describe().goal,
             surveys: Vec::new(),
             finished: 0,
+            halted: false,
             reading: None,
         }
     }
@@ -62,6 +65,7 @@ impl<'a> Ledger<'a> {
         *spent += tally.evaluations;
         totals.evaluations += tally.evaluations;
         totals.neighbours += tally.neighbours;
+        self.halted |= tally.halted;
         self.finished += usize::from(!tally.cut_short);
         self.reading = self.reading.into_iter().chain(reading).max_by_key(|reading| reading.0);
         self.surveys.extend(survey.map(|survey| *survey));
@@ -83,15 +87,20 @@ impl<'a> Ledger<'a> {
         target.filter(|&target| self.totals.trace.best() <= target)
     }
 
-    /// The rule, other than time, that the records so far meet.
-    pub fn rule_met(&self) -> Option<Reason> {
+    /// The rule that the records so far meet. `out_of_time` says that they end after the deadline.
+    pub fn rule_met(&self, out_of_time: bool) -> Option<Reason> {
         let (stop, totals) = (&self.model.stop, &self.totals);
         let reaches = |count: u64, limit: Option<u64>| limit.is_some_and(|limit| count >= limit);
         let rules = [
             (Reason::Target, self.target_reached().is_some()),
             (Reason::Evaluations, reaches(totals.evaluations, stop.evaluations)),
-            (Reason::Generations, reaches(totals.generation, stop.generations)),
-            (Reason::Stagnation, reaches(totals.generation - totals.improved_in, stop.stagnation)),
+            // A generation that the clock cut short is not one that these two rules may count.
+            (Reason::Generations, !self.halted && reaches(totals.generation, stop.generations)),
+            (
+                Reason::Stagnation,
+                !self.halted && reaches(totals.generation - totals.improved_in, stop.stagnation),
+            ),
+            (Reason::Seconds, out_of_time),
         ];
         rules.into_iter().find(|rule| rule.1).map(|rule| rule.0)
     }

@@ -8,6 +8,7 @@
 
 mod archipelago;
 mod asynchronous;
+mod backlog;
 mod island;
 mod ledger;
 mod log;

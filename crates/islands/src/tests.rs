@@ -152,6 +152,20 @@ fn each_stop_rule_ends_the_run_where_it_says() {
 }
 
 #[test]
+fn a_generation_that_the_clock_cuts_short_ends_the_run_on_seconds() {
+    // One gene has no swap, so this search scores nothing and only the clock can end it.
+    let problem = Arc::new(Formula::on(Shape::permutation(1)));
+    let local_search =
+        archipel_core::testing::local_search("min_conflicts steps=1e9", &*problem).ok();
+    let islands = vec![Algorithm { local_search, ..standard(&*problem, 1000) }];
+    let stop = Stop { generations: Some(1), seconds: Some(0.05), ..Stop::default() };
+    assert_eq!(
+        run(&Model::new(problem, islands, None, stop, EVERYTHING), 1).0.reason,
+        Reason::Seconds
+    );
+}
+
+#[test]
 fn a_run_resumed_after_every_epoch_ends_as_an_undisturbed_one() {
     let model = model(&sorting(), &[7, 7, 6], Some(ring(3)), budget(4001));
     let (mut archipelago, mut diary) =

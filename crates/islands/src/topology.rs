@@ -1,5 +1,7 @@
 //! Which islands send to which.
 
+use std::cell::RefCell;
+
 use archipel_core::{Error, Random, derive_seed};
 
 /// A graph over the islands, which are numbered from 0.
@@ -101,12 +103,7 @@ impl Topology {
             }
             Self::Hypercube => targets.extend((0..islands.ilog2()).map(|bit| island ^ (1 << bit))),
             Self::Random => {
-                // Every island draws the same order, so none needs to ask another.
-                targets.extend(0..islands);
-                Random::new(derive_seed(seed, generation)).shuffle(targets);
-                let place = targets.iter().position(|&other| other == island).unwrap_or_default();
-                targets.swap(0, (place + 1) % islands);
-                targets.truncate(1);
+                targets.push(next_in_random_ring(island, islands, derive_seed(seed, generation)))
             }
             Self::Edges(edges) => {
                 targets.extend(edges.iter().filter(|edge| edge.0 == island).map(|edge| edge.1))
@@ -125,6 +122,22 @@ impl Topology {
         }
         degrees
     }
+}
+
+/// Every island would draw the same ring, so none needs to ask another, and a thread draws it once.
+fn next_in_random_ring(island: usize, islands: usize, seed: u64) -> usize {
+    thread_local! {
+        static RING: RefCell<(u64, Vec<usize>)> = const { RefCell::new((0, Vec::new())) };
+    }
+    RING.with_borrow_mut(|(drawn_from, next)| {
+        if (*drawn_from, next.len()) != (seed, islands) {
+            let mut order: Vec<usize> = (0..islands).collect();
+            Random::new(seed).shuffle(&mut order);
+            (*drawn_from, *next) = (seed, vec![0; islands]);
+            (0..islands).for_each(|place| next[order[place]] = order[(place + 1) % islands]);
+        }
+        next[island]
+    })
 }
 
 /// The rows of the squarest grid that this many islands fill.

@@ -213,10 +213,11 @@ impl Workbench<'_> {
             _ => arguments.count("elites"),
         };
         match replacement {
-            Replacement::Plus(_) => Ok(0),
+            Replacement::Plus(_) => Ok(elites.min(size)),
             Replacement::Generational if elites >= size => {
-                let message =
-                    format!("{elites} `elites` leave no room for a child on an island of {size}");
+                let message = format!(
+                    "{elites} `elites` leave no room for a child on an island of {size}; set `elites` lower, or to 0"
+                );
                 Err(Misfit::new(format!("{owner}elites"), message))
             }
             Replacement::Worst(children) if children + elites > size => {

@@ -66,7 +66,9 @@ impl Archive {
 
 /// Why a stored run cannot be repeated, if it cannot.
 fn unrepeatable(run: &Run<'_>, stored: &Outcome) -> Option<&'static str> {
-    let by_the_clock = (stored.reason == Reason::Seconds).then_some("`stop.seconds` ended it");
+    let is_late = run.group.case.stop.seconds.is_some_and(|allowed| stored.seconds >= allowed);
+    let by_the_clock =
+        (is_late || stored.reason == Reason::Seconds).then_some("`stop.seconds` ran out");
     by_the_clock.or(run.group.setting.is_asynchronous().then_some("its migration is `async`"))
 }
 

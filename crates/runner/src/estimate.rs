@@ -40,6 +40,8 @@ pub struct Estimate {
     pub bytes: f64,
     /// Whether some trial met no limit that says when its run would end.
     pub open_ended: bool,
+    /// Whether some trial was too short to show if its run would reach the target or stagnate.
+    pub may_end_sooner: bool,
     /// What would make the comparison unfair, or keep it from repeating.
     pub warnings: Vec<String>,
 }
@@ -53,6 +55,7 @@ struct Trial {
     evaluations: f64,
     bytes: f64,
     open_ended: bool,
+    may_end_sooner: bool,
 }
 
 /// Tries a sample of the study's settings for about two seconds. Writes nothing.
@@ -62,7 +65,7 @@ pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, 
     let (round, alone) = (plan.round(), limits::thread_pool(Some(1))?);
     let each = TRIALS.div_ceil(study.algorithms.len());
     let (mut first, mut facts, mut totals) = (0, Vec::new(), [0.0; 3]);
-    let mut open_ended = false;
+    let (mut open_ended, mut may_end_sooner) = (false, false);
     for algorithm in &study.algorithms {
         let groups = algorithm.settings.len() * round.cases.len();
         let count = each.min(groups);
@@ -88,6 +91,7 @@ pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, 
                 [trial.evaluations, trial.evaluations * trial.seconds_per_evaluation, trial.bytes];
             totals.iter_mut().zip(own).for_each(|(total, own)| *total += own * runs_each);
             open_ended |= trial.open_ended;
+            may_end_sooner |= trial.may_end_sooner;
         }
         for setting in 0..algorithm.settings.len() {
             let nearest = trials[setting * count / algorithm.settings.len()];
@@ -124,6 +128,7 @@ pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, 
         threads,
         bytes: bytes + GROUP_BYTES * first as f64,
         open_ended,
+        may_end_sooner,
         warnings,
     })
 }
@@ -156,11 +161,16 @@ fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
     let (stop, log) = (group.case.stop, group.study.frame.log);
     let short =
         Stop { seconds: Some(stop.seconds.map_or(seconds, |own| own.min(seconds))), ..stop };
-    // With the history's cost in it, but no log that nobody would read.
-    let model = group.assemble_with(short, Log { migrations: false, ..log })?.model;
-    let outcome = Archipelago::new(&model, group.run(1).seed, Arc::default()).finish(&mut ());
-    let outcome =
-        outcome.map_err(Failure::work)?.ok_or_else(|| Failure::work("the trial was abandoned"))?;
+    let run = |stop| {
+        // With the history's cost in it, but no log that nobody would read.
+        let model = group.assemble_with(stop, Log { migrations: false, ..log })?.model;
+        let outcome = Archipelago::new(&model, group.run(1).seed, Arc::default()).finish(&mut ());
+        let outcome = outcome.map_err(Failure::work)?;
+        Ok((outcome.ok_or_else(|| Failure::work("the trial was abandoned"))?, model))
+    };
+    // An evaluation on each island first, so that no program's start counts as work.
+    run(Stop { evaluations: Some(group.assemble()?.model.islands().len() as u64), ..stop })?;
+    let (outcome, model) = run(short)?;
 
     let ((members, children), spent) = (headcount(model.islands()), outcome.evaluations as f64);
     let overhead = ((spent - members) / (outcome.generations as f64 * children).max(1.0)).max(1.0);
@@ -185,7 +195,9 @@ fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
     let solution = json_array(&outcome.solution).len() + size_of_val(&outcome.solution[..]);
     let bytes = RUN_BYTES + solution as f64 + rows * ROW_BYTES + migrants * MIGRANT_BYTES;
     let open_ended = outcome.reason == Reason::Seconds && limit.is_infinite();
-    Ok(Trial { overhead, seconds_per_evaluation, evaluations, bytes, open_ended })
+    let may_end_sooner =
+        outcome.reason == Reason::Seconds && (stop.target.is_some() || stop.stagnation.is_some());
+    Ok(Trial { overhead, seconds_per_evaluation, evaluations, bytes, open_ended, may_end_sooner })
 }
 
 fn setting_facts(group: &Group<'_>, trial: Trial) -> Result<SettingFacts, Failure> {

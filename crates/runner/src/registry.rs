@@ -3,6 +3,8 @@
 use archipel_core::kinds::{self, Entry, Kind};
 
 use crate::external::EXTERNAL;
+use crate::study::names;
+use crate::study::schema::FAMILIES;
 
 /// The problems and operators that studies can name. The default has the built-in ones.
 #[derive(Clone)]
@@ -21,9 +23,22 @@ impl Default for Registry {
 impl Registry {
     /// Adds a kind. It takes the place of any of the same family and name, so a built-in of a
     /// later release never displaces yours.
+    ///
+    /// Panics if the kind names a parameter twice, or one that the engine adds, such as `rate`.
     #[must_use]
     pub fn with(mut self, kind: Kind) -> Self {
         let new = Entry::of(kind);
+        let family = FAMILIES.iter().filter(|family| family.name == new.family());
+        let mut taken =
+            Vec::from_iter(family.flat_map(|family| names(family.common)).chain(["kind"]));
+        for name in names(new.parameters) {
+            assert!(
+                !taken.contains(&name),
+                "`{}` cannot have a parameter `{name}`: that is taken",
+                new.name
+            );
+            taken.push(name);
+        }
         self.entries.retain(|entry| (entry.family(), entry.name) != (new.family(), new.name));
         self.entries.push(new);
         self

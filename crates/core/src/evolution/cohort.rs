@@ -11,6 +11,9 @@ pub struct Cohort {
     pub(crate) costs: Vec<f64>,
 }
 
+/// A power of two, so that multiplying by it is exact.
+const REDUCTION: f64 = 1.0 / (1u64 << 32) as f64;
+
 /// A cohort's costs in brief.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Figures {
@@ -19,15 +22,22 @@ pub struct Figures {
     /// The lowest cost.
     pub best: f64,
     /// The sum of the costs.
-    pub total: f64,
+    total: f64,
+    /// The same times [`REDUCTION`], for penalties so large that their sum overflows.
+    reduced_total: f64,
     /// The highest cost.
     pub worst: f64,
 }
 
 impl Figures {
     /// The figures of nobody.
-    pub const NONE: Self =
-        Self { members: 0, best: f64::INFINITY, total: 0.0, worst: f64::NEG_INFINITY };
+    pub const NONE: Self = Self {
+        members: 0,
+        best: f64::INFINITY,
+        total: 0.0,
+        reduced_total: 0.0,
+        worst: f64::NEG_INFINITY,
+    };
 
     /// The figures of two cohorts together.
     #[must_use]
@@ -36,13 +46,20 @@ impl Figures {
             members: self.members + other.members,
             best: self.best.min(other.best),
             total: self.total + other.total,
+            reduced_total: self.reduced_total + other.reduced_total,
             worst: self.worst.max(other.worst),
         }
     }
 
     /// The mean cost, which rounding never puts outside the extremes.
     pub fn mean(self) -> f64 {
-        (self.total / self.members as f64).max(self.best).min(self.worst)
+        let members = self.members as f64;
+        let mean = if self.total.is_finite() {
+            self.total / members
+        } else {
+            self.reduced_total / members / REDUCTION
+        };
+        mean.max(self.best).min(self.worst)
     }
 }
 
@@ -74,7 +91,13 @@ impl Cohort {
 
     /// Its costs in brief.
     pub fn figures(&self) -> Figures {
-        let one = |&cost| Figures { members: 1, best: cost, total: cost, worst: cost };
+        let one = |&cost| Figures {
+            members: 1,
+            best: cost,
+            total: cost,
+            reduced_total: cost * REDUCTION,
+            worst: cost,
+        };
         self.costs.iter().map(one).fold(Figures::NONE, Figures::join)
     }
 

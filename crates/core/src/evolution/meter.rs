@@ -37,6 +37,8 @@ pub struct Tally {
     pub improvements: Vec<Improvement>,
     /// Whether the generation would have gone on, but for the budget, the target or a halt.
     pub cut_short: bool,
+    /// Whether a halt ended it.
+    pub halted: bool,
 }
 
 pub(crate) struct Meter {
@@ -98,11 +100,12 @@ impl Meter {
         self.left.min(wanted as u64) as usize
     }
 
-    /// Ends the allowance if the run was halted.
-    pub fn poll(&mut self) {
-        if self.allowance.halted.as_ref().is_some_and(|halted| halted()) {
-            self.left = 0;
+    /// Ends the allowance if the run was halted, and says whether it was.
+    pub fn poll(&mut self) -> bool {
+        if self.left > 0 && self.allowance.halted.as_ref().is_some_and(|halted| halted()) {
+            (self.left, self.tally.halted) = (0, true);
         }
+        self.tally.halted
     }
 
     /// Finds the genomes' costs, without charging for them.

@@ -175,3 +175,35 @@ fn every_local_search_improves_a_problem_without_moves() {
         }
     }
 }
+
+#[test]
+fn the_mean_of_huge_penalties_does_not_overflow() {
+    let problem =
+        Formula::new(Shape::bits(1), Goal::Minimize, |genome| 1e308 * f64::from(genome.integer(0)));
+    let algorithm = standard(&problem, 64);
+    let mut population = Population::new(&algorithm, &problem, 1, Allowance::default());
+    population.generation().unwrap();
+    let penalised = members(&population).iter().filter(|(_, cost)| *cost > 0.0).count() as f64;
+    assert!((population.members().figures().mean() / 1e308 - penalised / 64.0).abs() < 1e-12);
+}
+
+#[test]
+fn every_move_works_on_every_genome_and_is_undone() {
+    use crate::search::Move;
+    let (start, relocation) = (
+        [1.0, 1.0, 0.0, 1.0, 0.0, 0.0],
+        Move::Relocate { from: 3, length: 2, to: 1, reversed: true },
+    );
+    for shape in [Shape::bits(6), Shape::integers(6, 0..=1), Shape::reals(6, 0.0..=1.0)] {
+        for (change, moved) in [
+            (Move::Reverse(1, 4), [1.0, 0.0, 1.0, 0.0, 1.0, 0.0]),
+            (relocation, [1.0, 0.0, 1.0, 1.0, 0.0, 0.0]),
+        ] {
+            let mut batch = crate::genome::Batch::from_numbers(shape.clone(), &[&start]).unwrap();
+            let undo = change.make(&mut batch.get_mut(0));
+            assert_eq!(batch.get(0).numbers(), moved);
+            undo.make(&mut batch.get_mut(0));
+            assert_eq!(batch.get(0).numbers(), start);
+        }
+    }
+}

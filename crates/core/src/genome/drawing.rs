@@ -31,7 +31,7 @@ pub(crate) fn redraw(genome: &mut GenomeMut<'_>, gene: usize, random: &mut Rando
     match (shape.genes(), shape.candidates()) {
         (Genes::Bits, _) => genome.set_bit(gene, random.bits() & 1 == 1),
         (Genes::Integers { .. }, Some(masks)) => {
-            genome.set_integer(gene, random.set_bit(masks[gene]));
+            genome.set_integer(gene, random.one_of_bits(masks[gene]));
         }
         (Genes::Integers { min, max }, None) => {
             genome.set_integer(gene, min + random.below((max - min) as usize + 1) as u32);
@@ -87,7 +87,7 @@ fn trade(
     let (mut head, mut tail) = (0, 1);
     while head < tail {
         while masks[queue[head].0] & unvisited != 0 {
-            let value = random.set_bit(masks[queue[head].0] & unvisited);
+            let value = random.one_of_bits(masks[queue[head].0] & unvisited);
             unvisited &= !(1 << value);
             let gene = holder[value as usize];
             queue[tail] = (gene, head);

@@ -12,6 +12,7 @@ pub enum Genes {
     /// True or false.
     Bits,
     /// Whole numbers, each chosen freely.
+    #[non_exhaustive]
     Integers {
         /// The lowest value.
         min: u32,
@@ -21,6 +22,7 @@ pub enum Genes {
     /// Whole numbers whose order alone can change, within each row if there are rows.
     Permutation,
     /// Real numbers.
+    #[non_exhaustive]
     Reals {
         /// The lowest value.
         min: f64,
@@ -149,8 +151,8 @@ impl Shape {
 
     /// Whether `value` is among the candidates of `gene`, if there are candidates.
     #[inline]
-    pub(crate) fn allows(&self, gene: usize, value: u32) -> bool {
-        self.candidates().is_none_or(|masks| masks[gene] >> value & 1 == 1)
+    pub fn allows(&self, gene: usize, value: u32) -> bool {
+        self.candidates().is_none_or(|masks| masks[gene].unbounded_shr(value) & 1 == 1)
     }
 
     /// The value at `gene` of a permutation that has not been shuffled.

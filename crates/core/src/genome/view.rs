@@ -187,7 +187,16 @@ impl<'a> GenomeMut<'a> {
     }
 
     pub(crate) fn reverse(&mut self, genes: Range<usize>) {
-        with_gene_type!(self.shape, G => cast_slice_mut::<_, G>(self.words)[genes].reverse());
+        match self.shape.width {
+            Width::Bit | Width::Real => genes
+                .clone()
+                .zip(genes.rev())
+                .take_while(|(a, b)| a < b)
+                .for_each(|(a, b)| self.swap(a, b)),
+            _ => {
+                with_gene_type!(self.shape, G => cast_slice_mut::<_, G>(self.words)[genes].reverse())
+            }
+        }
     }
 
     pub(crate) fn shuffle(&mut self, genes: Range<usize>, random: &mut Random) {
@@ -196,14 +205,12 @@ impl<'a> GenomeMut<'a> {
 
     /// Moves the `length` genes at `from` so that they start at `to`.
     pub(crate) fn relocate(&mut self, from: usize, length: usize, to: usize) {
-        with_gene_type!(self.shape, G => {
-            let genes = cast_slice_mut::<_, G>(self.words);
-            if from < to {
-                genes[from..to + length].rotate_left(length);
-            } else {
-                genes[to..from + length].rotate_right(length);
-            }
-        });
+        // Three reversals exchange two neighbouring stretches.
+        let (start, end) = (from.min(to), from.max(to) + length);
+        let middle = if from < to { from + length } else { from };
+        for genes in [start..middle, middle..end, start..end] {
+            self.reverse(genes);
+        }
     }
 
     pub(super) fn set_numbers(&mut self, numbers: &[f64]) -> Result<(), Error> {

@@ -108,7 +108,7 @@ impl Arguments {
         self.typed(name, Value::as_real)
     }
 
-    /// The value of a [`Parameter::choice`].
+    /// The value of a [`Parameter::choice`] or a [`Parameter::text`].
     pub fn word(&self, name: &str) -> &str {
         self.typed(name, Value::as_text)
     }

@@ -81,6 +81,12 @@ impl Parameter {
         Specification::parameter(name, Domain::Flag, Fallback::Flag(false), help)
     }
 
+    /// A required text, which [`Arguments::word`] returns.
+    pub const fn text(name: &'static str, help: &'static str) -> Self {
+        let domain = Domain::Other("a text", |value| value.as_text().map(Value::from));
+        Specification::parameter(name, domain, Fallback::Required, help)
+    }
+
     /// A required list of numbers, for a problem's data.
     pub const fn numbers(name: &'static str, help: &'static str) -> Self {
         Specification::parameter(name, Domain::Numbers, Fallback::Required, help)

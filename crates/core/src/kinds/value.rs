@@ -55,7 +55,10 @@ impl Value {
 
     /// The value as a study would write it: like `Display`, with quotes around a text.
     pub fn quoted(&self) -> String {
-        self.as_text().map_or_else(|| self.to_string(), |text| format!("{text:?}"))
+        // Stored ids are hashes of this, so it must not follow `Debug`, which Rust may change.
+        let escaped =
+            |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+        self.as_text().map_or_else(|| self.to_string(), |text| format!("\"{}\"", escaped(text)))
     }
 }
 

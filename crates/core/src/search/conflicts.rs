@@ -90,6 +90,9 @@ impl Repair {
         let census_interval = 1 + sites / 16;
         workspace.resting.clear();
         for step in 0..self.steps {
+            if walk.is_halted(step) {
+                return None;
+            }
             if step % census_interval == 0 {
                 workspace.suspects.clear();
             }

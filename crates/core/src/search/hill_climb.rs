@@ -59,7 +59,7 @@ impl HillClimb {
         (agenda.stale, agenda.steps_left) = (true, self.steps);
         self.climb(walk, agenda)?;
         for _ in 0..self.kicks {
-            agenda.steps_left = agenda.steps_left.checked_sub(1)?;
+            agenda.step(walk)?;
             walk.return_to_best();
             if let Some(kick) = kick(walk, &mut agenda.moves) {
                 let neighbour = walk.score(kick)?;
@@ -75,7 +75,7 @@ impl HillClimb {
             if walk.constraints().is_some_and(|constraints| !constraints.in_conflict(site)) {
                 continue;
             }
-            agenda.steps_left = agenda.steps_left.checked_sub(1)?;
+            agenda.step(walk)?;
             neighbours::around(walk, site, self.samples, &mut agenda.moves);
             while let Some(change) = agenda.moves.pop() {
                 let neighbour = walk.score(change)?;
@@ -101,6 +101,11 @@ fn kick(walk: &mut Walk<'_>, moves: &mut Vec<Move>) -> Option<Move> {
 }
 
 impl Agenda {
+    fn step(&mut self, walk: &mut Walk<'_>) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        (!walk.is_halted(self.steps_left)).then_some(())
+    }
+
     fn next(&mut self, walk: &mut Walk<'_>) -> Option<usize> {
         if self.queue.is_empty() && std::mem::take(&mut self.stale) {
             let sites = walk.genome().shape().length();

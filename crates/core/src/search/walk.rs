@@ -16,6 +16,8 @@ const POLL_INTERVAL: u64 = 4096;
 pub struct Neighbour {
     change: Move,
     cost: f64,
+    /// The walk's `position` when it was scored.
+    position: u64,
 }
 
 impl Neighbour {
@@ -57,6 +59,8 @@ pub struct Walk<'a> {
     /// The best genome scored is reached by undoing the trail and then making `shortcut`.
     best_cost: f64,
     shortcut: Option<Move>,
+    /// Counts the changes of position.
+    position: u64,
     failure: Option<Error>,
 }
 
@@ -82,6 +86,7 @@ impl<'a> Walk<'a> {
             cost,
             best_cost: cost,
             shortcut: None,
+            position: 0,
             failure: None,
         }
     }
@@ -131,7 +136,9 @@ impl<'a> Walk<'a> {
         self.workshop.workspace = Some(workspace);
     }
 
-    /// Scores a move without making it, for one evaluation. On `None` the search must return:
+    /// Scores a move without making it, for one evaluation. Keep to what [`Shape::allows`].
+    ///
+    /// On `None` the search must return:
     /// the budget is spent, the target is reached, or the run has ended.
     #[inline]
     pub fn score(&mut self, change: Move) -> Option<Neighbour> {
@@ -154,12 +161,14 @@ impl<'a> Walk<'a> {
         if cost < self.best_cost {
             self.mark_best(cost, Some(change));
         }
-        Some(Neighbour { change, cost })
+        Some(Neighbour { change, cost, position: self.position })
     }
 
-    /// Makes a move that was scored from the present position.
+    /// Makes a move that was scored from the present position. Any other panics, as its cost
+    /// would be wrong.
     #[inline]
     pub fn take(&mut self, neighbour: Neighbour) {
+        assert_eq!(neighbour.position, self.position, "the walk has moved since that was scored");
         let undo = self.make(neighbour.change);
         self.cost = neighbour.cost;
         if self.cost <= self.best_cost {
@@ -201,7 +210,7 @@ impl<'a> Walk<'a> {
         let mut genome = self.workshop.position.get_mut(0);
         rewrite(&mut genome);
         repair(&mut genome, self.random);
-        self.loaded = false;
+        (self.loaded, self.position) = (false, self.position + 1);
         if let Some(cost) = self.rescore() {
             self.meter.charge_neighbour(cost);
             (self.cost, self.best_cost) = (cost, cost);
@@ -215,7 +224,14 @@ impl<'a> Walk<'a> {
         Some(neighbour)
     }
 
-    pub(crate) fn constraints(&mut self) -> Option<&dyn Constraints> {
+    /// Whether the run was halted, looked at now and then as `step` counts on. It is for steps
+    /// that may find no move to score.
+    pub(crate) fn is_halted(&mut self, step: usize) -> bool {
+        (step as u64 + 1).is_multiple_of(POLL_INTERVAL) && self.meter.poll()
+    }
+
+    /// The state of the problem's constraints at the present position, if it reports them.
+    pub fn constraints(&mut self) -> Option<&dyn Constraints> {
         self.follower()?.constraints()
     }
 
@@ -236,6 +252,7 @@ impl<'a> Walk<'a> {
     }
 
     fn make(&mut self, change: Move) -> Move {
+        self.position += 1;
         self.loaded = self.loaded && self.moves.as_mut().is_some_and(|moves| moves.apply(change));
         change.make(&mut self.workshop.position.get_mut(0))
     }

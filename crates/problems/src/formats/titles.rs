@@ -81,7 +81,8 @@ fn is_spaced_cell(field: &str) -> bool {
 }
 
 fn is_cell(character: char) -> bool {
-    character.is_ascii_digit() || is_dot(character) || matches!(character, 'x' | 'X')
+    // Digits of other scripts are not read, but a line of them is no title either.
+    character.is_numeric() || is_dot(character) || matches!(character, 'x' | 'X' | '．' | '・')
 }
 
 fn has_word(field: &str) -> bool {

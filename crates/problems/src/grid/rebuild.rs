@@ -162,7 +162,7 @@ impl Rebuilder {
             else {
                 return;
             };
-            trial.place(board, cell, random.set_bit(trial.digits[cell]) as u8);
+            trial.place(board, cell, random.one_of_bits(trial.digits[cell]) as u8);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use archipel_core::genome::raw::{Gene, Raw};
 use archipel_core::genome::{Batch, Genome, Shape};
-use archipel_core::kinds::{Kind, Parameter, Source};
+use archipel_core::kinds::{Kind, Number, Parameter, Source};
 use archipel_core::search::Moves;
 use archipel_core::{Description, Error, Goal, Instance, Problem, with_gene_type};
 
@@ -35,7 +35,9 @@ const NEAREST_IN_QUADRANT: usize = 2;
 fn instance(source: &Source) -> Result<Instance, Error> {
     let tsp = Tsp::new(read_tsplib(&source.text).map_err(|error| in_file(source, error))?);
     // The data and not the text, so that a new comment or layout leaves the seeds as they are.
-    let mut content = format!("{:?}", tsp.map.coordinates());
+    let coordinates = tsp.map.coordinates().unwrap_or_default().as_flattened();
+    let mut content: String =
+        coordinates.iter().map(|&number| format!("{} ", Number(number))).collect();
     let rows = if tsp.map.coordinates().is_some() { 1 } else { tsp.cities };
     for (from, to) in (0..rows).flat_map(|from| (from + 1..tsp.cities).map(move |to| (from, to))) {
         let _ = write!(content, " {}", tsp.map.distance(from, to));

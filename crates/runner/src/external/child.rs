@@ -18,6 +18,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// A child process, with whatever it starts in turn.
 pub(super) struct Process {
     child: Mutex<Child>,
+    guard: Mutex<Option<Child>>,
     /// Its exit status if it exited by itself, once it has been ended.
     ended: OnceLock<Option<ExitStatus>>,
     /// Closes its input.
@@ -34,16 +35,14 @@ pub fn end_programs() {
 }
 
 impl Process {
-    /// On Linux the process dies with the calling thread, even at `kill -9`; so that thread must
-    /// last as long as the process is needed.
     pub fn spawn(
         command: &mut Command,
         hang_up: impl Fn() + Send + Sync + 'static,
     ) -> io::Result<Arc<Self>> {
-        platform::bind_to_us(command);
         let mut alive = locked(&ALIVE);
         let alive = alive.as_mut().ok_or_else(|| io::Error::other("archipel is shutting down"))?;
         let process = Arc::new(Self {
+            guard: Mutex::new(guard(command)),
             child: Mutex::new(command.spawn()?),
             ended: OnceLock::new(),
             hang_up: Box::new(hang_up),
@@ -66,61 +65,36 @@ impl Process {
     fn end_by(&self, deadline: Instant) -> Option<ExitStatus> {
         *self.ended.get_or_init(|| {
             let mut child = self.child();
-            while !platform::has_exited(&mut child) && Instant::now() < deadline {
+            while matches!(child.try_wait(), Ok(None)) && Instant::now() < deadline {
                 std::thread::sleep(Duration::from_millis(1));
             }
-            let by_itself = platform::has_exited(&mut child);
-            platform::kill(&mut child);
-            child.wait().ok().filter(|_| by_itself)
+            let by_itself = child.try_wait().ok().flatten();
+            // Waiting closes the guard's input. These fail only on what is gone already.
+            let _ = locked(&self.guard).as_mut().map(Child::wait);
+            let _ = child.kill().and_then(|()| child.wait());
+            by_itself
         })
     }
 }
 
+/// Puts the command in a process group with a guard, which kills the group once its input closes.
+///
+/// That happens however we end, even at `kill -9`, and reaches what the program starts in turn.
+/// The group also keeps Ctrl-C from the program.
 #[cfg(unix)]
-mod platform {
+fn guard(command: &mut Command) -> Option<Child> {
     use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
+    use std::process::Stdio;
 
-    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-
-    pub fn bind_to_us(command: &mut Command) {
-        // A group of its own keeps Ctrl-C from it, and lets one signal reach all its children.
-        command.process_group(0);
-        #[cfg(target_os = "linux")]
-        #[allow(unsafe_code)]
-        // SAFETY: the closure makes one system call and allocates nothing, as is required
-        // between fork and exec.
-        unsafe {
-            command.pre_exec(|| {
-                Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
-            });
-        }
-    }
-
-    /// Looks without reaping, so that the group's number cannot pass to a stranger before `kill`.
-    pub fn has_exited(child: &mut Child) -> bool {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        waitid(WaitId::Pid(Pid::from_child(child)), options).map_or(true, |status| status.is_some())
-    }
-
-    pub fn kill(child: &mut Child) {
-        // It fails only if the group is gone already.
-        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-        let _ = child.kill();
-    }
+    let mut guard = Command::new("/bin/sh");
+    guard.args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0"]).process_group(0);
+    let guard =
+        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    command.process_group(guard.id().try_into().ok()?);
+    Some(guard)
 }
 
 #[cfg(not(unix))]
-mod platform {
-    use std::process::{Child, Command};
-
-    pub fn bind_to_us(_: &mut Command) {}
-
-    pub fn has_exited(child: &mut Child) -> bool {
-        !matches!(child.try_wait(), Ok(None))
-    }
-
-    pub fn kill(child: &mut Child) {
-        let _ = child.kill();
-    }
+fn guard(_: &mut Command) -> Option<Child> {
+    None
 }

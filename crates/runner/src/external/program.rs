@@ -43,6 +43,8 @@ impl Program {
             let name = &launch.command[0];
             let advice = if name.contains(' ') {
                 "; there is no shell, so list each argument on its own"
+            } else if launch.folder.join(name).is_file() {
+                "; to run a file, write ./ before it, or name its interpreter first"
             } else {
                 ""
             };
@@ -69,13 +71,10 @@ impl Program {
             .stderr(Stdio::piped());
 
         let (questions, asked) = crossbeam_channel::unbounded::<Option<String>>();
-        let (started, process) = crossbeam_channel::bounded(1);
         let closer = questions.clone();
-        // The writer starts the process, and stays until nothing can ask it any more.
+        let process = Process::spawn(&mut command, move || drop(closer.send(None)))?;
+        let mut input = process.child().stdin.take();
         thread::Builder::new().spawn(move || {
-            let spawned = Process::spawn(&mut command, move || drop(closer.send(None)));
-            let mut input = spawned.as_ref().ok().and_then(|process| process.child().stdin.take());
-            let _ = started.send(spawned);
             for text in asked {
                 // A failed write shows as the end of its output.
                 input = input.zip(text).and_then(|(mut input, text)| {
@@ -83,7 +82,6 @@ impl Program {
                 });
             }
         })?;
-        let process = process.recv().map_err(io::Error::other)??;
 
         let (speaker, output) = crossbeam_channel::bounded(16);
         let stdout = process.child().stdout.take();
@@ -125,7 +123,7 @@ impl Program {
         match String::from_utf8_lossy(&self.unread).lines().next() {
             None => Ok(()),
             Some(extra) => Err(format!(
-                "printed {:?} besides its answers; print notes to standard error",
+                "printed more lines than it was asked for, such as {:?}; print notes to standard error",
                 clipped(extra)
             )),
         }

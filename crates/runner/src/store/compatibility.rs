@@ -7,11 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use archipel_core::kinds::Value;
 
 use super::{ENGINE, Folder, Header, Manifest, Provenance, Store, listed_runs};
-use crate::external::TIMEOUT;
 use crate::identity::RunId;
 use crate::plan::Group;
-use crate::study::schema::INSTANCE_KEYS;
-use crate::study::{Algorithm, Case, Setting};
+use crate::study::{Algorithm, Case, Setting, binds_results};
 use crate::{Failure, Phase, Study};
 
 /// The keys of a resolved study that all its runs depend on, by their dotted names.
@@ -21,9 +19,8 @@ pub(crate) fn terms(resolved: &BTreeMap<String, Value>) -> BTreeMap<String, Stri
         match (name.as_str(), value) {
             ("seed", _) => drop(terms.insert(name.clone(), value.quoted())),
             ("problem" | "stop" | "log", Value::Table(keys)) => {
-                let binding = keys
-                    .iter()
-                    .filter(|(key, _)| !INSTANCE_KEYS.contains(&key.as_str()) && *key != TIMEOUT);
+                let kind = keys.get("kind").and_then(Value::as_text).unwrap_or_default();
+                let binding = keys.iter().filter(|(key, _)| binds_results(kind, key));
                 terms.extend(binding.map(|(key, value)| (format!("{name}.{key}"), value.quoted())));
             }
             _ => {}

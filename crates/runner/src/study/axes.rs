@@ -1,7 +1,7 @@
 //! Lists and ranges as the axes of a grid, and `zip`, which steps some together.
 
 use super::node::{Data, Node, Table, names};
-use super::schema::RANGE;
+use super::schema::{RANGE, short_name};
 use crate::Failure;
 use crate::limits::MOST_SETTINGS;
 
@@ -48,7 +48,12 @@ impl<'a> Grid<'a> {
             for node in Some(group.items()).filter(|names| names.len() > 1).ok_or_else(form)? {
                 let name = node.text().ok_or_else(form)?;
                 check_name(name, node)?;
-                let name = name.strip_suffix(".kind").unwrap_or(name);
+                let name = short_name(name);
+                if name == "preset" {
+                    return Err(
+                        node.refuse("`preset` cannot be zipped; give each its own algorithm")
+                    );
+                }
                 if zips.iter().flatten().any(|&other| other == name) {
                     return Err(node.refuse(format!(
                         "`{name}` is zipped twice; put all its partners in one list"
@@ -58,6 +63,11 @@ impl<'a> Grid<'a> {
             }
         }
         Ok(Self { table, zips })
+    }
+
+    /// The names under `zip`.
+    pub fn zipped(&self) -> impl Iterator<Item = &'a str> {
+        self.zips.iter().flatten().copied()
     }
 
     /// The picks of every point, the last axis changing fastest.
@@ -131,9 +141,9 @@ impl Descent<'_> {
             );
         }
         // An axis within an axis, such as a range in a list, is not zipped again.
-        let nested = self.axes.iter().any(|axis| axis == path);
+        let nested = self.axes.iter().any(|axis| short_name(axis) == short_name(path));
         self.axes.push(path.to_owned());
-        let zip = self.zips.iter().position(|group| !nested && group.contains(&path));
+        let zip = self.zips.iter().position(|group| !nested && group.contains(&short_name(path)));
         if let Some((leader, (option, length))) = zip.and_then(|zip| self.zipped[zip].as_ref()) {
             let unequal = format!(
                 "`zip` needs axes of one length, but `{leader}` has {length} values and `{path}` {options}"

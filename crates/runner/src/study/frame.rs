@@ -12,7 +12,7 @@ use archipel_islands::{Log, Schedule, Stop};
 
 use super::node::{Data, Node, names};
 use super::schema::{self, INSTANCE_KEYS};
-use crate::external::TIMEOUT;
+use crate::external::{EXTERNAL_NAME, TIMEOUT};
 use crate::{Failure, Phase, Registry, identity};
 
 /// Finds the files that a phase's `instances` key names.
@@ -171,11 +171,16 @@ fn problem_entry(table: &Node, registry: &Registry) -> Result<Entry, Failure> {
     registry.find("problem", &name).copied().ok_or_else(unknown)
 }
 
+/// Whether a key of `[problem]` can change the result of a run on a given instance.
+pub(crate) fn binds_results(kind: &str, key: &str) -> bool {
+    !INSTANCE_KEYS.contains(&key) && (kind, key) != (EXTERNAL_NAME, TIMEOUT)
+}
+
 /// Hashes the kind and the keys that differ from their defaults and can change a fitness.
 fn fitness_hash(entry: &Entry, arguments: &Arguments) -> u64 {
     let kind = entry.name.into();
     let changed = entry.parameters.iter().map(Specification::of).filter_map(|parameter| {
-        let matters = !INSTANCE_KEYS.contains(&parameter.name) && parameter.name != TIMEOUT;
+        let matters = binds_results(entry.name, parameter.name);
         let value = arguments
             .get(parameter.name)
             .filter(|&value| matters && Some(value) != parameter.default(None).as_ref());

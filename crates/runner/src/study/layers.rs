@@ -1,9 +1,9 @@
 //! Later layers win: `[defaults]`, the preset, the algorithm's own keys, `--set`.
 
-use archipel_core::kinds::{Value, suggestion};
+use archipel_core::kinds::suggestion;
 
 use super::node::{Data, Node, Table, names};
-use super::schema::{ALGORITHM_KEYS, SECTIONS, TOP, leading_key};
+use super::schema::{ALGORITHM_KEYS, INSTANCE_KEYS, SECTIONS, STOP, TOP, leading_key};
 use crate::{Document, Failure, Preset};
 
 /// A study's tree after `--set`, and the `--set`s that wait for its algorithms.
@@ -20,6 +20,15 @@ impl Layers {
         let mut overrides = Vec::new();
         for set in sets {
             let set = parse_set(set)?;
+            for (section, keys) in
+                [("stop", Vec::from_iter(names(STOP))), ("problem", INSTANCE_KEYS.to_vec())]
+            {
+                if let Some(key) = keys.iter().find(|key| set.get(key).is_some()) {
+                    return Err(set
+                        .nearest(key)
+                        .refuse(format!("unknown key `{key}`; did you mean `{section}.{key}`?")));
+                }
+            }
             set.expect_keys("--set", &[&top, ALGORITHM_KEYS].concat())?;
             for (key, node) in set.table("--set")? {
                 match key.as_str() {
@@ -89,7 +98,12 @@ impl Layers {
                     }
                     Some(chosen) => {
                         let table = |chosen| {
-                            Ok(over(merge(defaults.clone(), preset(chosen, presets, problem)?)))
+                            let table =
+                                over(merge(defaults.clone(), preset(chosen, presets, problem)?));
+                            Ok(Node {
+                                place: keys.place.clone(),
+                                ..merge(table, Node::under(chosen, "preset"))
+                            })
                         };
                         chosen.items().iter().map(table).collect::<Result<_, Failure>>()?
                     }
@@ -158,6 +172,11 @@ pub(super) fn standardised(layer: &Node) -> Result<Node, Failure> {
             let is_axis = options.len() != 1 || matches!(node.data, Data::List(_));
             *node = if is_axis { node.with(Data::List(options)) } else { options.remove(0) };
         } else if key == "island" {
+            if node.items().iter().any(|item| !matches!(item.data, Data::Table(_))) {
+                return Err(
+                    node.refuse("`island` holds tables of overrides; did you mean `islands`?")
+                );
+            }
             node.data =
                 Data::List(node.items().iter().map(standardised).collect::<Result<_, _>>()?);
         }
@@ -175,7 +194,7 @@ fn collect_options(
         Data::List(items) => {
             return items.iter().try_for_each(|item| collect_options(item, name, leading, options));
         }
-        Data::Scalar(Value::Text(_)) => options.push(node.under(leading)),
+        Data::Scalar(_) => options.push(node.under(leading)),
         _ => match node.table(name)?.get("kind").map(|kinds| &kinds.data) {
             Some(Data::List(kinds)) => options.extend(kinds.iter().map(|kind| {
                 let mut option = shared(node.clone());
@@ -215,7 +234,17 @@ pub(super) fn merge(earlier: Node, later: Node) -> Node {
         return later;
     }
     match (&earlier.data, &later.data, kind(&earlier), kind(&later)) {
-        (Data::List(_), Data::List(_), ..) => later,
+        (Data::List(old), Data::List(new), ..) => {
+            let over_its_kind = |option: &Node| {
+                let mut same =
+                    old.iter().filter(|old| kind(old).is_some() && kind(old) == kind(option));
+                match (same.next(), same.next()) {
+                    (Some(only), None) => merge(only.clone(), option.clone()),
+                    _ => option.clone(),
+                }
+            };
+            later.with(Data::List(new.iter().map(over_its_kind).collect()))
+        }
         (_, Data::List(options), ..) => later.with(Data::List(
             options.iter().map(|option| merge(earlier.clone(), option.clone())).collect(),
         )),

@@ -11,14 +11,14 @@ mod setting;
 
 use std::path::Path;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use algorithm::Expansion;
 pub(crate) use algorithm::{Algorithm, Parameters, Setting};
 pub(crate) use files::{instance_names, read_all, read_text};
-pub(crate) use frame::{Case, FindSources, Frame, Round};
+pub(crate) use frame::{Case, FindSources, Frame, Round, binds_results};
 use layers::Layers;
-pub(crate) use node::Node;
+pub(crate) use node::{Node, names};
 pub(crate) use setting::OVERRIDES;
 use setting::Resolver;
 
@@ -54,7 +54,7 @@ impl Study {
         let mut study = Self::read(document, folder, sets, toolbox, &|patterns, _| {
             files::find_sources(patterns, folder)
         })?;
-        study.warnings = study.frame.drop_repeats();
+        study.warnings.extend(study.frame.drop_repeats());
         Ok(study)
     }
 
@@ -78,9 +78,15 @@ impl Study {
             expansions.push(expansion);
         }
         let algorithms = expansions.iter().map(|expansion| expansion.algorithm.clone()).collect();
-        Self::checked(frame, algorithms, toolbox.registry.clone(), |algorithm, setting, misfit| {
-            expansions[algorithm].refuse(setting, &misfit.key, &misfit.message)
-        })
+        let study = Self::checked(
+            frame,
+            algorithms,
+            toolbox.registry.clone(),
+            |algorithm, setting, misfit| {
+                expansions[algorithm].refuse(setting, &misfit.key, &misfit.message)
+            },
+        )?;
+        Ok(Self { warnings: idle_keys(&layers.root, &expansions), ..study })
     }
 
     /// Tries every setting on every instance. `refuse` is told which algorithm and setting failed.
@@ -157,6 +163,23 @@ impl Setting {
     pub(crate) fn is_asynchronous(&self) -> bool {
         self.parameters.get("migration.mode").and_then(|mode| mode.as_text()) == Some("async")
     }
+}
+
+/// Warns of what was written in vain, which is usually a slip.
+fn idle_keys(root: &Node, expansions: &[Expansion<'_>]) -> Vec<String> {
+    let mut effects = IndexMap::new();
+    for Expansion { algorithm: Algorithm { name, settings, .. }, effects: own, .. } in expansions {
+        own.iter()
+            .for_each(|(warning, matters)| *effects.entry(warning.clone()).or_default() |= matters);
+        if root.get("algorithm").and_then(|all| all.get(name)?.get("migration")).is_some() {
+            let is_split = |setting: &Setting| setting.parameters["islands"].as_integer() > Some(1);
+            effects.insert(
+                format!("`{name}` has `migration`, but one island; set `islands`"),
+                settings.iter().any(is_split),
+            );
+        }
+    }
+    effects.into_iter().filter(|(_, matters)| !matters).map(|(warning, _)| warning).collect()
 }
 
 fn resolver<'a>(frame: &Frame, registry: &'a Registry) -> Result<Resolver<'a>, Failure> {

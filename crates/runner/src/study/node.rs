@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use archipel_core::Error;
 use archipel_core::genome::Shape;
-use archipel_core::kinds::{Arguments, Parameter, Specification, Value, suggestion};
+use archipel_core::kinds::{Arguments, Domain, Parameter, Specification, Value, suggestion};
 use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -170,8 +170,8 @@ impl Node {
     /// This node as the value of a parameter, whose dotted name starts with `prefix`.
     pub fn checked(&self, prefix: &str, parameter: &Specification) -> Result<Value, Failure> {
         let checked = parameter.check(&self.value()).or_else(|cause| match self.data {
-            Data::Step(step) if step >= 1.0 => {
-                parameter.check(&Value::Real(step.round())).map_err(|_| cause)
+            Data::Step(step) if !matches!(parameter.domain, Domain::Real(..)) => {
+                parameter.check(&Value::Integer(step.round() as i64)).map_err(|_| cause)
             }
             _ => Err(cause),
         });

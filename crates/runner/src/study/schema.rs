@@ -97,7 +97,7 @@ pub(crate) const WHOLE: &[Parameter] = &[
 pub(crate) const ELITES: Parameter = Specification::parameter(
     "elites",
     // 1.0 could be one member or all of them.
-    Domain::Other("a whole number, or a share below 1", |value| match *value {
+    Domain::Other("a count such as 1, or a share below 1.0", |value| match *value {
         Value::Real(share) if share > 0.0 && share <= 1.0 => (share < 1.0).then(|| value.clone()),
         _ => value.as_integer().filter(|&count| count >= 0).map(Value::Integer),
     }),
@@ -192,6 +192,7 @@ pub(crate) const FAMILIES: &[Family] = &[
 
 /// An algorithm's keys, in the order of labels and columns.
 pub(crate) const ALGORITHM_KEYS: &[&str] = &[
+    "preset",
     "encoding",
     "propagate",
     "population",
@@ -207,7 +208,6 @@ pub(crate) const ALGORITHM_KEYS: &[&str] = &[
     "restart",
     "migration",
     "island",
-    "preset",
     "zip",
     "exclude",
 ];
@@ -232,6 +232,13 @@ pub(crate) fn leading_key(table: &str) -> Option<&'static str> {
         "migration" => Some("topology"),
         _ => FAMILIES.iter().any(|family| family.name == table).then_some("kind"),
     }
+}
+
+/// A dotted name without its table's leading key, as `migration.topology` is also `migration`.
+pub(crate) fn short_name(name: &str) -> &str {
+    let is_leading =
+        |(table, key): &(&str, &str)| table.rsplit('.').next().and_then(leading_key) == Some(key);
+    name.rsplit_once('.').filter(is_leading).map_or(name, |(table, _)| table)
 }
 
 /// Where a dotted name comes among labels and columns.

@@ -2,7 +2,7 @@
 
 use archipel_core::genome::Shape;
 use archipel_core::kinds::{Parameter, Specification, Value, suggestion};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::layers::merge;
 use super::node::{Data, Node, names};
@@ -101,7 +101,10 @@ impl Resolver<'_> {
             self.operator(&table.section(family.name)?, family, shape, &mut all)?;
         }
         read_section(table, "restart", schema::RESTART, shape, &mut all)?;
-        if all["replacement.kind"].value.as_text() == Some("plus") {
+        let is = |name: &str, word: &str| all[name].value.as_text() == Some(word);
+        let spares_elites = is("scatter.kind", "shake")
+            || table.nearest("migration.replace").text() == Some("random");
+        if is("replacement.kind", "plus") && !spares_elites {
             all.shift_remove("elites");
         }
         Ok(all)
@@ -151,11 +154,8 @@ impl Resolver<'_> {
 
     /// Refuses a dotted name, in `zip` or `exclude`, that no algorithm could have.
     pub fn check_name(&self, name: &str, node: &Node) -> Result<(), Failure> {
-        let mut known: Vec<String> = ALGORITHM_KEYS
-            .iter()
-            .take_while(|&&key| key != "island")
-            .map(|&key| key.into())
-            .collect();
+        let keys = ALGORITHM_KEYS.iter().take_while(|&&key| key != "island");
+        let mut known: IndexSet<String> = keys.map(|&key| key.into()).collect();
         for family in FAMILIES {
             known.extend(
                 self.keys_of(family).chain(["kind"]).map(|key| format!("{}.{key}", family.name)),
@@ -167,10 +167,13 @@ impl Resolver<'_> {
         }
         let within_island = name.strip_prefix("island.").and_then(|rest| rest.split_once('.'));
         let plain = within_island.map_or(name, |(_, plain)| plain);
-        if known.iter().any(|known| known == plain) {
+        if known.contains(plain) {
             return Ok(());
         }
-        Err(node.refuse(format!("unknown parameter `{name}`; {}", suggestion(plain, &known))))
+        Err(node.refuse(format!(
+            "unknown parameter `{name}`; {}",
+            suggestion(plain, &Vec::from_iter(known))
+        )))
     }
 }
 

@@ -6,10 +6,13 @@ use archipel_core::Random;
 
 use crate::{Document, Failure, Preset, Study, Toolbox};
 
-const PRESETS: &[Preset] = &[Preset {
-    name: "small",
-    text: "# small\npopulation = 10\nselection = { kind = \"tournament\", size = 5 }\n[for.onemax]\nelites = 3",
-}];
+const PRESETS: &[Preset] = &[
+    Preset {
+        name: "small",
+        text: "# small\npopulation = 10\nselection = { kind = \"tournament\", size = 5 }\n[for.onemax]\nelites = 3",
+    },
+    Preset { name: "large", text: "# large\npopulation = 500" },
+];
 const PROBLEM: &str = "[problem]\nkind = \"onemax\"\nsize = 20\n";
 
 fn read(text: &str, sets: &[&str]) -> Result<Study, Failure> {
@@ -117,6 +120,77 @@ fn overrides_of_unlike_islands_are_swept_too() {
                 [[algorithm.a.island]]\nselection = \"rank\"";
     assert_eq!(values(text, &[], "island.0.mutation.rate"), ["0.1", "0.2"]);
     assert_eq!(values(text, &[], "island.1.selection.kind"), ["rank", "rank"]);
+}
+
+#[test]
+fn a_list_of_kinds_keeps_the_earlier_keys_of_each() {
+    let text = "[defaults]\nmutation = { kind = ['flip', 'reset'], rate = 0.3 }\n[algorithm.a]\nmutation.kind = ['reset', 'flip']";
+    assert_eq!(values(text, &[], "mutation.rate"), ["0.3", "0.3"]);
+}
+
+#[test]
+fn a_range_is_rounded_only_for_counts() {
+    assert_eq!(values("", &["elites={from=0,to=2,steps=3}"], "elites"), ["0", "1", "2"]);
+    assert!(read("", &["mutation.rate={from=0.2,to=1.2,steps=2}"]).is_err());
+}
+
+#[test]
+fn zip_takes_either_spelling_of_a_leading_key() {
+    for (written, zipped) in
+        [("migration", "migration.topology"), ("migration.topology", "migration")]
+    {
+        let text = format!(
+            "[algorithm.a]\nislands = [4, 8]\n{written} = ['ring', 'torus']\nzip = [['islands', '{zipped}']]"
+        );
+        assert_eq!(
+            labels(&text),
+            ["islands=4 migration.topology=ring", "islands=8 migration.topology=torus"]
+        );
+    }
+}
+
+#[test]
+fn presets_are_one_axis() {
+    let text = "[algorithm.a]\npreset = ['small', 'large']\n";
+    assert_eq!(labels(text), ["preset=small", "preset=large"]);
+    assert_eq!(values(text, &["exclude=[{preset='small'}]"], "population"), ["500"]);
+}
+
+#[test]
+fn elites_count_under_plus_only_where_something_spares_them() {
+    let text = "[algorithm.a]\nreplacement = 'plus'\nelites = [0, 5]\nislands = 2";
+    assert_eq!(values(text, &[], "elites"), ["-"]);
+    assert_eq!(values(text, &["scatter=shake"], "elites"), ["0", "5"]);
+    assert_eq!(values(text, &["migration.replace=random"], "elites"), ["0", "5"]);
+}
+
+#[test]
+fn what_has_no_effect_on_any_algorithm_is_warned_of() {
+    let warnings = |text: &str| read(text, &[]).unwrap().warnings().join("\n");
+    assert!(warnings("[algorithm.a]\nmigration.interval = 3").contains("set `islands`"));
+    assert!(warnings("[algorithm.a]\nexclude = [{ selection = 'rnak' }]").contains("rnak"));
+    assert!(
+        warnings("[algorithm.a]\nmutation = { kind = 'none', rate = [0.1, 0.2] }")
+            .contains("`mutation.rate`")
+    );
+    assert!(
+        warnings("[algorithm.a]\nelites = [1, 2]\nzip = [['elites', 'islands']]")
+            .contains("`islands`")
+    );
+    assert_eq!(
+        warnings(
+            "[defaults]\nmigration.interval = [3, 9]\n[algorithm.a]\n[algorithm.b]\nislands = 2"
+        ),
+        ""
+    );
+}
+
+#[test]
+fn only_an_external_timeout_is_free_to_change() {
+    assert!(
+        !super::binds_results("external", "timeout")
+            && super::binds_results("simulator", "timeout")
+    );
 }
 
 #[test]

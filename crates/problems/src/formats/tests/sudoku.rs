@@ -191,3 +191,9 @@ fn marks_keep_the_columns_aligned() {
     let marked: Vec<bool> = (0..16).map(|cell| [0, 9, 15].contains(&cell)).collect();
     assert_eq!(draw(&small(), &marked), "1*. | . 4\n. . | . .\n----+----\n2 3*| . .\n. . | . 1*\n");
 }
+
+#[test]
+fn a_puzzle_in_full_width_digits_is_not_skipped_as_a_title() {
+    let text = "....4..3.32.....\n１．．４．．．．２３．．．．．．\n";
+    assert_eq!(read_sudokus(text).unwrap_err().line, 2);
+}

@@ -67,6 +67,12 @@ fn all_nine_layouts_give_the_same_matrix() {
 }
 
 #[test]
+fn a_mislabelled_triangle_is_refused() {
+    let error = read_tsplib(&with_weights("UPPER_DIAG_ROW", "0 1 0 2 4 0 3 5 6 0")).unwrap_err();
+    assert!(error.cause.contains("diagonal"), "{error}");
+}
+
+#[test]
 fn other_problems_are_refused_by_name() {
     let good = with_points("EUC_2D", POINTS);
     assert_refused(read_tsplib(&good.replace("TSP", "ATSP")), 1, "ATSP");

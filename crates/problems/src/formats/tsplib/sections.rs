@@ -57,7 +57,7 @@ pub(super) fn matrix(
         )));
     }
     let is_full = layout.value == "FULL_MATRIX";
-    let mut matrix = vec![0; cities * cities];
+    let (mut matrix, mut diagonal) = (vec![0; cities * cities], None);
     let places = (0..cities).flat_map(|row| columns(row, cities).map(move |column| (row, column)));
     for ((row, column), (line, text)) in places.zip(fields()) {
         let weight = weight(text).map_err(|cause| line.error(cause))?;
@@ -71,6 +71,9 @@ pub(super) fn matrix(
         if row != column {
             matrix[row * cities + column] = weight;
             matrix[column * cities + row] = weight;
+        } else if *diagonal.get_or_insert(weight) != weight {
+            let layout = &layout.value;
+            return Err(line.error(format!("the diagonal varies, so the layout is not {layout}")));
         }
     }
     Ok(matrix)
