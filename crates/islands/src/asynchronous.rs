@@ -67,7 +67,8 @@ pub(crate) fn run<'a>(
     let mut trays: Vec<Tray<'_, 'a>> = islands.iter().map(|_| Tray::default()).collect();
     let (start, clock) = (Barrier::new(islands.len()), Mutex::new(Clock::default()));
     let waiting = Mutex::new(islands.iter_mut());
-    let (post, letters) = crossbeam_channel::unbounded();
+    // Bounded, so that memory stays flat where tiny generations outrun the ledger.
+    let (post, letters) = crossbeam_channel::bounded(2 * trays.len());
 
     pool.in_place_scope(|scope| {
         let (waiting, start, clock) = (&waiting, &start, &clock);
