@@ -111,3 +111,29 @@ fn asynchronous_runs_keep_their_budget_and_say_that_they_do_not_repeat() {
     assert!(bench.read(&format!("{folder}/manifest.toml")).contains("repeat"));
     assert!(bench.call(&format!("plan study.toml {flags}"), 0).notes.contains("repeat"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_stays_flat_as_a_logged_run_grows_a_hundredfold() {
+    let bench = Bench::new();
+    let study = "replicates = 1\n[problem]\nkind = 'onemax'\nsize = 64\n[stop]\ntarget = 'none'\n\
+                 [log]\nhistory = 1\n[algorithm.a]\npopulation = 4\nislands = 2\nmigration.count = 1";
+    bench.write("study.toml", study);
+    let peak_kibibytes = |generations: u32| {
+        let flags = format!("-o {generations} --set stop.generations={generations}");
+        let mut command = bench.command(&format!("run study.toml {flags}"));
+        let silence = std::process::Stdio::null;
+        let (mut run, mut peak) = (command.stdout(silence()).stderr(silence()).spawn().unwrap(), 0);
+        while run.try_wait().unwrap().is_none() {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", run.id())).unwrap();
+            let mark = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+            peak = mark.map_or(peak, |mark| mark.parse().unwrap());
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        assert!(run.wait().unwrap().success());
+        peak
+    };
+    // Held in memory, the longer history alone would take 80 MB.
+    let (short, long): (u32, u32) = (peak_kibibytes(10_000), peak_kibibytes(1_000_000));
+    assert!(long < short + 16_000, "{short} KiB, then {long} KiB");
+}

@@ -2,6 +2,8 @@
 
 use archipel_analysis::Interval;
 
+use crate::Phase;
+
 /// The algorithms of a study, each at its best setting, set against a baseline.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -30,25 +32,6 @@ impl Comparison {
     /// The baseline's best setting, if it has runs.
     pub fn baseline_setting(&self) -> Option<&BestSetting> {
         self.best_settings.iter().find(|best| best.algorithm == self.baseline)
-    }
-}
-
-/// A part of a study.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    /// Every setting of the grid.
-    Search,
-    /// The best settings again, on fresh seeds.
-    Confirm,
-}
-
-impl Phase {
-    /// As the CSV files spell it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Search => "search",
-            Self::Confirm => "confirm",
-        }
     }
 }
 

@@ -18,8 +18,9 @@ mod tests;
 
 use std::path::Path;
 
+pub use crate::Phase;
 pub use comparison::{
-    AxisEffect, BestSetting, Comparison, Contrast, Estimate, Outcome, Phase, Success, Verdict,
+    AxisEffect, BestSetting, Comparison, Contrast, Estimate, Outcome, Success, Verdict,
 };
 pub use error::ReportError;
 pub use facts::SettingFacts;
