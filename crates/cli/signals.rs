@@ -2,18 +2,28 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
 
 use archipel_runner::Failure;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::commands::Exit;
+use crate::output;
 
 fn unhandled(error: std::io::Error) -> Failure {
     Failure::work(format!("cannot handle signals: {error}"))
 }
 
+/// How long a command gets to save its work.
+const PATIENCE: Duration = Duration::from_millis(900);
+
 /// For a command with work to save: the signals set the flag that is returned.
+///
+/// If it is still busy a moment later, as with the CSV files of a huge folder, the process ends.
+/// A results folder survives that as it does a kill.
 pub fn request_stop() -> Result<Arc<AtomicBool>, Failure> {
     let requested = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
@@ -22,6 +32,18 @@ pub fn request_stop() -> Result<Arc<AtomicBool>, Failure> {
     // Caught, a file-size limit is a failed write like a full disk, and not the process's death.
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map_err(unhandled)?;
+    let watched = requested.clone();
+    let watch = move || {
+        while !watched.load(Relaxed) {
+            thread::sleep(Duration::from_millis(25));
+        }
+        thread::sleep(PATIENCE);
+        output::note(
+            "Interrupted. Finished runs are kept, but the CSV files may lack some. Run the same command again to go on.",
+        );
+        std::process::exit(Exit::Interrupted as i32);
+    };
+    thread::Builder::new().spawn(watch).map_err(unhandled)?;
     Ok(requested)
 }
 

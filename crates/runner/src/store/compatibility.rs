@@ -1,8 +1,6 @@
 //! Whether a study may go on in a folder: it must include every run that is stored there.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use archipel_core::kinds::Value;
 
@@ -30,25 +28,20 @@ pub(crate) fn terms(resolved: &BTreeMap<String, Value>) -> BTreeMap<String, Stri
 }
 
 impl Store {
-    /// The folder's finished runs, unless the study would drop or contradict one. Writes nothing,
-    /// and gives up once `interrupt` is set.
-    pub fn admit(folder: &Folder, study: &Study, interrupt: &AtomicBool) -> Result<Self, Failure> {
+    /// The folder's finished runs, unless the study would drop or contradict one. Writes nothing.
+    pub fn admit(folder: &Folder, study: &Study) -> Result<Self, Failure> {
         let manifest = Manifest::find(&folder.path)?.ok();
         if manifest.is_none() {
             folder.expect_no_stranger()?;
         }
         let census = Census::of(study, folder);
-        let poll =
-            || if interrupt.load(Relaxed) { Err(Failure::work("interrupted")) } else { Ok(()) };
         let store = Self::scan(folder, |header, record| {
-            poll()?;
             census.check(header, record.id, &record.provenance)
         })?;
         if let Some(manifest) = manifest {
             let header = Header { engine: manifest.engine, terms: terms(&manifest.study) };
             // The CSV files are about to be replaced, and may hold runs whose journal is gone.
             for (id, provenance) in listed_runs(&folder.path).map_while(Result::ok) {
-                poll()?;
                 if header.engine != ENGINE || !store.has(id) {
                     census.check(&header, id, &provenance)?;
                 }

@@ -27,8 +27,6 @@ use crate::{Failure, Manifest, Phase, Plan, Study, limits};
 const TICK: Duration = Duration::from_millis(25);
 /// How long runs get to save themselves after Ctrl-C.
 const GRACE: Duration = Duration::from_millis(500);
-/// How long the CSV files then get.
-const TABLES_GRACE: Duration = Duration::from_millis(350);
 /// The shortest wait between two refreshes of the CSV files.
 const REFRESH: Duration = Duration::from_secs(5);
 const CHECKPOINT_VARIABLE: &str = "ARCHIPEL_CHECKPOINT_SECONDS";
@@ -77,11 +75,8 @@ pub fn sweep(
     watcher: &mut dyn Watcher,
 ) -> Result<Summary, Failure> {
     let (folder, checkpoint_interval) = (Folder::new(path), checkpoint_interval()?);
-    let (store, _lock) = match enter(&folder, study, scope, interrupt, watcher) {
-        Err(_) if interrupt.load(Relaxed) => {
-            return Ok(Summary { interrupted: true, ..Summary::default() });
-        }
-        entered => entered?,
+    let Some((store, _lock)) = enter(&folder, study, scope, interrupt, watcher)? else {
+        return Ok(Summary { interrupted: true, ..Summary::default() });
     };
     let journal = Arc::new(Journal::new(
         &folder.store(),
@@ -111,7 +106,6 @@ pub fn sweep(
     let search = Plan::search(study);
     sweep.run_phase(&search, true);
     if study.frame.confirm.is_some()
-        && (sweep.tables.is_some() || !interrupt.load(Relaxed))
         && let Some(best) = best_settings(&search, &mut sweep.store)?
     {
         // A shard leaves this phase to the next round, unless it found its search done.
@@ -124,7 +118,7 @@ pub fn sweep(
 /// Checks that a study may go on in a folder, and gives the folder its manifest, without running.
 pub(crate) fn prepare(study: &Study, path: &Path) -> Result<(), Failure> {
     let folder = Folder::new(path);
-    Store::admit(&folder, study, &AtomicBool::new(false))?;
+    Store::admit(&folder, study)?;
     folder.create().map_err(Failure::before_work)?;
     Manifest::write(study, &folder, std::process::id().into())
 }
@@ -137,30 +131,30 @@ fn checkpoint_interval() -> Result<Duration, Failure> {
     })
 }
 
-/// Reads the folder, after waiting for any other plain run in it.
+/// Reads the folder, after waiting for any other plain run in it. `None` if interrupted meanwhile.
 fn enter(
     folder: &Folder,
     study: &Study,
     scope: Scope,
     interrupt: &AtomicBool,
     watcher: &mut dyn Watcher,
-) -> Result<(Store, Option<File>), Failure> {
-    let store = Store::admit(folder, study, interrupt)?;
+) -> Result<Option<(Store, Option<File>)>, Failure> {
+    let store = Store::admit(folder, study)?;
     folder.create().map_err(Failure::before_work)?;
     if scope.shard.is_some() {
-        return Ok((store, None));
+        return Ok(Some((store, None)));
     }
     if let Some(lock) = folder.try_lock()? {
-        return Ok((store, Some(lock)));
+        return Ok(Some((store, Some(lock))));
     }
     watcher.warn(&format!("another run is at work in {}; waiting for it", folder.path.display()));
     while !interrupt.load(Relaxed) {
         if let Some(lock) = folder.try_lock()? {
-            return Ok((Store::admit(folder, study, interrupt)?, Some(lock)));
+            return Ok(Some((Store::admit(folder, study)?, Some(lock))));
         }
         std::thread::sleep(TICK);
     }
-    Err(Failure::work("interrupted"))
+    Ok(None)
 }
 
 struct Sweep<'a> {
@@ -195,25 +189,7 @@ impl Sweep<'_> {
             self.summary.ran += finished;
             self.summary.interrupted |= finished < crew.pending.len();
         }
-        self.complete_tables(plan);
-    }
-
-    /// After Ctrl-C, the earlier CSV files stay if new ones would take too long.
-    fn complete_tables(&mut self, plan: &Plan) {
-        let (mut is_complete, mut interrupted) = (false, None);
-        while !is_complete && self.tables.is_some() {
-            self.with_tables(|tables, store| {
-                is_complete = tables.follow_finished(plan, store, Instant::now() + TICK)?;
-                Ok(())
-            });
-            if !is_complete
-                && self.interrupt.load(Relaxed)
-                && interrupted.get_or_insert_with(Instant::now).elapsed() > TABLES_GRACE
-            {
-                self.watcher.warn("there was no time to bring the CSV files up to date");
-                (self.tables, self.summary.interrupted) = (None, true);
-            }
-        }
+        self.with_tables(|tables, store| tables.complete(plan, store));
     }
 
     fn crew(&mut self, plan: &Plan, pending: Vec<u32>) -> Crew {

@@ -5,7 +5,7 @@ mod statistics;
 
 use std::fmt::Write;
 use std::fs;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use archipel_core::kinds::Number;
 use archipel_islands::{Log, Reason};
@@ -117,47 +117,33 @@ impl Tables {
         store: &mut Store,
         deadline: Instant,
     ) -> Result<(), Failure> {
-        self.advance(plan, store, false, deadline)
+        self.advance(plan, store, Some(deadline))
     }
 
-    /// The same, passing over unfinished runs. Once it returns true, the next plan can be followed.
-    pub fn follow_finished(
-        &mut self,
-        plan: &Plan,
-        store: &mut Store,
-        deadline: Instant,
-    ) -> Result<bool, Failure> {
-        self.advance(plan, store, true, deadline)?;
-        let is_complete = self.next == plan.count();
-        if is_complete {
-            self.next = 0;
-        }
-        Ok(is_complete)
-    }
-
-    /// Writes all the rest of the plan's finished runs.
+    /// Writes all the rest of the plan's finished runs. The next plan can then be followed.
     pub fn complete(&mut self, plan: &Plan, store: &mut Store) -> Result<(), Failure> {
-        while !self.follow_finished(plan, store, Instant::now() + Duration::from_secs(1))? {}
+        self.advance(plan, store, None)?;
+        self.next = 0;
         Ok(())
     }
 
+    /// Without a deadline, it passes over the runs that have not finished.
     fn advance(
         &mut self,
         plan: &Plan,
         store: &mut Store,
-        skip_missing: bool,
-        deadline: Instant,
+        deadline: Option<Instant>,
     ) -> Result<(), Failure> {
+        let skip_missing = deadline.is_none();
         let replicates = plan.round().replicates as usize;
         while self.next < plan.count() {
             if skip_missing && self.written == store.count() && self.next.is_multiple_of(replicates)
             {
-                self.next = plan.count();
                 break;
             }
             let (group, mut heading) = (plan.group(self.next / replicates), None);
             for replicate in self.next % replicates..replicates {
-                if Instant::now() > deadline {
+                if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                     return Ok(());
                 }
                 let run = group.run(1 + replicate as u64);
