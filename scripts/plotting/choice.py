@@ -30,7 +30,7 @@ class Request:
         """The summary's rows in the phase, for the algorithms and instances asked for."""
         rows = self.results.summary
         if rows.empty:
-            raise UnavailableError("summary.csv has no rows")
+            raise UnavailableError("the folder has no statistics")
         phases = [phase] if phase else []
         filters = {"phase": phases, "algorithm": self.algorithms, "instance": self.instances}
         for column, names in filters.items():

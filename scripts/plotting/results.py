@@ -23,19 +23,20 @@ class UnavailableError(InputError):
 
 
 class Results:
-    """A folder written by `archipel run`, or by `archipel replay`, which writes no manifest."""
+    """A folder written by `archipel run`, or by `archipel replay`: no manifest or statistics."""
 
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder")
-        if not (folder / "summary.csv").is_file():
-            raise InputError(f"{folder} has no summary.csv; `archipel run` writes it at its end")
         self.folder = folder
-        self.summary = self.read(
-            "summary.csv",
-            texts=[*SETTING, "label", "instance", "population", "islands"],
-            numbers=["runs", *MEASURES],
-        )
+        texts = [*SETTING, "label", "instance", "population", "islands"]
+        numbers = ["runs", *MEASURES]
+        if (folder / "summary.csv").is_file():
+            self.summary = self.read("summary.csv", texts=texts, numbers=numbers)
+        elif (folder / "runs.csv").is_file() and not self.manifest:
+            self.summary = pd.DataFrame(columns=[*texts, *numbers])
+        else:
+            raise InputError(f"{folder} has no summary.csv; `archipel run` writes it at its end")
 
     def read(
         self,
