@@ -1,5 +1,6 @@
 //! What the tests of this crate and of those above it share.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -71,6 +72,16 @@ pub fn parse(
         .collect();
     let find = |name: &str| given.iter().find(|(key, _)| *key == name).map(|(_, value)| value);
     (entry.constructor, Arguments::bind(entry.parameters, shape, find).expect("bad arguments"))
+}
+
+/// The first instance of the problem that [`parse`] reads from the text.
+pub fn problem(kinds: &[Kind], text: &str) -> Arc<dyn Problem> {
+    match parse(kinds.iter().copied(), "problem", text, None) {
+        (Constructor::Problem(build), arguments) => {
+            build(&arguments).expect("a bad problem").remove(0).problem
+        }
+        _ => unreachable!(),
+    }
 }
 
 macro_rules! builders {

@@ -6,7 +6,6 @@ use std::sync::{Barrier, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use archipel_core::Error;
-use archipel_core::evolution::Improvement;
 use crossbeam_channel::Sender;
 
 use crate::backlog::Backlog;
@@ -42,11 +41,7 @@ struct Clock {
 
 impl Clock {
     fn stamp(&mut self, record: &mut Record) {
-        for &Improvement { evaluation, cost } in &record.tally.improvements {
-            if cost < self.trace.best() {
-                self.trace.push(Improvement { evaluation: self.evaluations + evaluation, cost });
-            }
-        }
+        self.trace.enter(self.evaluations, &record.tally.improvements);
         self.evaluations += record.tally.evaluations;
         record.reading = Some((self.evaluations, self.trace.best()));
     }

@@ -1,7 +1,7 @@
 //! Merges the islands' records, by generation and then by island, and applies the stop rules.
 
 use archipel_core::Goal;
-use archipel_core::evolution::{Figures, Improvement};
+use archipel_core::evolution::Figures;
 use archipel_core::genome::diversity;
 use serde::{Deserialize, Serialize};
 
@@ -53,14 +53,9 @@ impl<'a> Ledger<'a> {
     pub fn enter(&mut self, island: usize, Record { tally, survey, reading }: Record) {
         let totals = &mut self.totals;
         let (spent, lowest) = &mut totals.islands[island];
-        for &Improvement { evaluation, cost } in &tally.improvements {
-            *lowest = lowest.min(cost);
-            if cost < totals.trace.best() {
-                totals
-                    .trace
-                    .push(Improvement { evaluation: totals.evaluations + evaluation, cost });
-                (totals.improved_in, totals.improved_on) = (totals.generation, island);
-            }
+        tally.improvements.iter().for_each(|found| *lowest = lowest.min(found.cost));
+        if totals.trace.enter(totals.evaluations, &tally.improvements) {
+            (totals.improved_in, totals.improved_on) = (totals.generation, island);
         }
         *spent += tally.evaluations;
         totals.evaluations += tally.evaluations;

@@ -52,7 +52,19 @@ impl Trace {
         self.points.last().map_or(f64::INFINITY, |point| point.cost)
     }
 
-    pub(crate) fn push(&mut self, point: Improvement) {
+    /// Adds those of an island's improvements that beat the best, counted on from `spent`.
+    /// Says whether any did.
+    pub(crate) fn enter(&mut self, spent: u64, improvements: &[Improvement]) -> bool {
+        let earlier = self.best();
+        for &Improvement { evaluation, cost } in improvements {
+            if cost < self.best() {
+                self.push(Improvement { evaluation: spent + evaluation, cost });
+            }
+        }
+        self.best() < earlier
+    }
+
+    fn push(&mut self, point: Improvement) {
         if self.points.len() >= KEPT_IN_FULL {
             if point.evaluation <= self.ceiling.1 {
                 self.points.pop();

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use archipel_core::genome::Batch;
-use archipel_core::kinds::Constructor;
 use archipel_core::operators::{Context, Mating};
 use archipel_core::{Problem, Random, testing};
 use archipel_problems::KINDS;
@@ -16,12 +15,7 @@ fn main() {
 }
 
 fn problem(text: &str) -> (Arc<dyn Problem>, Batch) {
-    let (Constructor::Problem(build), arguments) =
-        testing::parse(KINDS.to_vec(), "problem", text, None)
-    else {
-        unreachable!()
-    };
-    let problem = build(&arguments).unwrap().remove(0).problem;
+    let problem = testing::problem(KINDS, text);
     let batch = testing::random_batch(&problem.describe().shape, MEMBERS, &mut Random::new(1));
     (problem, batch)
 }

@@ -1,8 +1,7 @@
 //! Once its buffers have grown, a generation allocates nothing.
 
 use archipel_core::evolution::{Algorithm, Allowance, Cutoff, Population, Replacement};
-use archipel_core::kinds::Constructor;
-use archipel_core::testing::{crossover, parse, selection, standard};
+use archipel_core::testing::{crossover, problem, selection, standard};
 use archipel_problems::KINDS;
 
 #[test]
@@ -14,11 +13,7 @@ fn a_generation_allocates_nothing() {
         ("rastrigin size=10", "blend"),
         ("futoshiki puzzles=4:0,0,0,2,0,4,0,0,1,0,0,0,4,0,0L,0,", "cycle"),
     ] {
-        let (Constructor::Problem(build), arguments) = parse(KINDS.to_vec(), "problem", text, None)
-        else {
-            panic!()
-        };
-        let problem = build(&arguments).unwrap().remove(0).problem;
+        let problem = problem(KINDS, text);
         let unusual = Algorithm {
             selection: selection("roulette", &*problem).unwrap(),
             crossover: Some(crossover(recombination, &*problem).unwrap()),

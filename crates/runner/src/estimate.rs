@@ -169,7 +169,7 @@ fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
         Ok((outcome.ok_or_else(|| Failure::work("the trial was abandoned"))?, model))
     };
     // An evaluation on each island first, so that no program's start counts as work.
-    run(Stop { evaluations: Some(group.assemble()?.model.islands().len() as u64), ..stop })?;
+    run(Stop { evaluations: Some(group.setting.islands()), ..stop })?;
     let (outcome, model) = run(short)?;
 
     let ((members, children), spent) = (headcount(model.islands()), outcome.evaluations as f64);

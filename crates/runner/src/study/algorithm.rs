@@ -47,8 +47,9 @@ impl<'a> Expansion<'a> {
         let (mut paths, mut effects) = (IndexSet::new(), Vec::new());
         for table in tables {
             let grid = Grid::new(table, |name, node| resolver.check_name(name, node))?;
-            let exclusions = table.get("exclude").map_or(&[][..], Node::items).iter();
-            let exclusions: Vec<_> = exclusions
+            let entries = table.get("exclude").map_or(&[][..], Node::items);
+            let exclusions: Vec<_> = entries
+                .iter()
                 .map(|entry| Exclusion::read(entry, resolver))
                 .collect::<Result<_, _>>()?;
             let mut matched = vec![false; exclusions.len()];
@@ -77,9 +78,9 @@ impl<'a> Expansion<'a> {
                     resolutions.push((id, resolution));
                 }
             }
-            let entries = table.get("exclude").map_or(&[][..], Node::items).iter();
             effects.extend(
                 entries
+                    .iter()
                     .map(|entry| {
                         format!("`exclude` has {}, which matches no setting", entry.value())
                     })

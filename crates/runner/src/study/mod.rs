@@ -160,6 +160,10 @@ impl Study {
 }
 
 impl Setting {
+    pub(crate) fn islands(&self) -> u64 {
+        self.parameters.get("islands").and_then(|count| count.as_integer()).unwrap_or(1) as u64
+    }
+
     pub(crate) fn is_asynchronous(&self) -> bool {
         self.parameters.get("migration.mode").and_then(|mode| mode.as_text()) == Some("async")
     }
@@ -172,10 +176,9 @@ fn idle_keys(root: &Node, expansions: &[Expansion<'_>]) -> Vec<String> {
         own.iter()
             .for_each(|(warning, matters)| *effects.entry(warning.clone()).or_default() |= matters);
         if root.get("algorithm").and_then(|all| all.get(name)?.get("migration")).is_some() {
-            let is_split = |setting: &Setting| setting.parameters["islands"].as_integer() > Some(1);
             effects.insert(
                 format!("`{name}` has `migration`, but one island; set `islands`"),
-                settings.iter().any(is_split),
+                settings.iter().any(|setting| setting.islands() > 1),
             );
         }
     }
