@@ -1,6 +1,6 @@
 //! The files of `configs/` that the binary carries, so that it works in an empty folder.
 
-use archipel_runner::Preset;
+use archipel_study::Preset;
 
 macro_rules! config {
     ($path:expr) => {

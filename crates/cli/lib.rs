@@ -36,8 +36,8 @@ mod commands;
 mod embedded;
 mod output;
 mod progress;
-mod render;
 mod signals;
+mod slurm;
 
 use std::process::ExitCode;
 
@@ -48,8 +48,8 @@ pub use archipel_core::search::{
     Constraints, LocalSearch, Move, Moves, Neighbour, Neighbourhood, Walk,
 };
 pub use archipel_core::{Description, Error, Goal, Instance, Problem, Random};
-pub use archipel_runner::Registry;
-use archipel_runner::{Fault, Toolbox};
+pub use archipel_study::Registry;
+use archipel_study::{Fault, Toolbox};
 use clap::Parser;
 
 use commands::{CommandLine, Exit};
@@ -65,6 +65,6 @@ pub fn main_with(registry: Registry) -> ExitCode {
             if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
         },
     );
-    archipel_runner::end_programs();
+    archipel_problems::external::end_programs();
     ExitCode::from(exit as u8)
 }

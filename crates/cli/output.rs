@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use archipel_runner::{Failure, Place};
+use archipel_study::{Failure, Place};
 use console::style;
 
 /// Prints results. Returns false if nobody reads them any more, which is no failure.
@@ -46,7 +46,11 @@ pub fn complain(failure: &Failure) {
 
 /// A count with its noun, as in "1 run" and "1,200 runs".
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", crate::render::thousands(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        archipel_report::render::thousands(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// A time in the unit that suits it.

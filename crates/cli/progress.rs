@@ -1,6 +1,7 @@
 //! The progress bar, which only a terminal gets.
 
-use archipel_runner::{Phase, Status, Watcher};
+use archipel_runner::{Status, Watcher};
+use archipel_study::Phase;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::output;

@@ -21,6 +21,9 @@ pub use standing::{Standing, best_setting};
 pub use success::{fisher, wilson};
 pub use trial::{Trial, expected_running_time};
 
+/// The seed of every bootstrap. With it, `summary.csv` and a comparison show the same intervals.
+pub const BOOTSTRAP_SEED: u64 = 1;
+
 /// The normal deviate with 2.5% above it.
 const Z: f64 = 1.959_963_984_540_054;
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use archipel_runner::{Failure, Toolbox, replay, verify};
+use archipel_runner::{replay, verify};
+use archipel_study::{Failure, Toolbox};
 use clap::Args;
 
 use super::Exit;

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use archipel_runner::{Failure, Manifest, report};
+use archipel_report as report;
+use archipel_report::render::{self, Format};
+use archipel_results::Manifest;
+use archipel_study::Failure;
 use clap::Args;
 
 use super::Exit;
 use crate::output;
-use crate::render::{self, Format};
 
 /// Say which algorithm is better, by how much, and how sure that is
 #[derive(Args)]
@@ -28,7 +30,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self) -> Result<Exit, Failure> {
-        let design = Manifest::read(&self.folder)?.design();
+        let design = report::Design::of(&Manifest::read(&self.folder)?);
         let comparison = report::compare(&self.folder, &design, self.baseline.as_deref())
             .map_err(Failure::input)?;
         comparison.warnings.iter().for_each(|warning| output::warn(warning));

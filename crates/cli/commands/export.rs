@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use archipel_runner::{Failure, export_ioh};
+use archipel_results::export_ioh;
+use archipel_study::Failure;
 use clap::Args;
 
 use super::Exit;

@@ -3,7 +3,7 @@
 use archipel_core::{Random, derive_seed};
 use archipel_problems::formats::write_line;
 use archipel_problems::grid::{Game, generate};
-use archipel_runner::Failure;
+use archipel_study::Failure;
 use clap::Args;
 
 use super::Exit;

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use archipel_runner::{Failure, shell_word};
+use crate::slurm::shell_word;
+use archipel_study::Failure;
 use clap::Args;
 
 use super::Exit;

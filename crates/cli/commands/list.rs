@@ -1,11 +1,11 @@
 //! `archipel list`.
 
-use archipel_runner::{Failure, Toolbox, catalogue};
+use archipel_report::render::columns;
+use archipel_study::{Failure, Toolbox, catalogue};
 use console::style;
 
 use super::Exit;
 use crate::output;
-use crate::render::columns;
 
 pub fn execute(toolbox: &Toolbox) -> Result<Exit, Failure> {
     let section = |section: catalogue::Section| {

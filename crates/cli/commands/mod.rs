@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use archipel_core::simd::CAP_VARIABLE;
-use archipel_runner::{Document, Failure, MOST_THREADS, Study, Toolbox};
+use archipel_study::{Document, Failure, MOST_THREADS, Study, Toolbox};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 

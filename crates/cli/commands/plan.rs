@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use archipel_runner::{Estimate, Failure, Toolbox, estimate};
+use archipel_report::render::{columns, thousands};
+use archipel_runner::{Estimate, estimate};
+use archipel_study::{Failure, Toolbox};
 use clap::Args;
 use indicatif::DecimalBytes;
 
 use super::{Exit, Overrides, Threads};
 use crate::output::{self, counted, duration};
-use crate::render::{columns, thousands};
 
 /// Show a study's size, its time and disk from a short trial, and what makes it unfair
 #[derive(Args)]

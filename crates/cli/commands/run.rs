@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use archipel_runner::{Failure, Manifest, Scope, Shard, Summary, Toolbox, report, sweep};
+use archipel_report as report;
+use archipel_report::render;
+use archipel_results::Manifest;
+use archipel_runner::{Scope, Shard, Summary, sweep};
+use archipel_study::{Failure, Toolbox};
 use clap::Args;
 
 use super::{Exit, Overrides, Threads};
 use crate::output::{self, counted, duration};
 use crate::progress::Progress;
-use crate::{render, signals};
+use crate::signals;
 
 /// Do a study's runs that the folder lacks, write the CSV files, and compare the algorithms
 #[derive(Args)]
@@ -76,7 +80,7 @@ impl Run {
         }
 
         output::note(&format!("{work}. The CSV files are in {}.\n", folder.display()));
-        let comparison = report::compare(&folder, &Manifest::of(&study).design(), None)
+        let comparison = report::compare(&folder, &report::Design::of(&Manifest::of(&study)), None)
             .map_err(Failure::work)?;
         comparison.warnings.iter().for_each(|warning| output::warn(warning));
         let blocks = [

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use archipel_core::kinds::Number;
+use archipel_problems::external::json_array;
 use archipel_problems::formats::{draw, write_line};
-use archipel_runner::{Answer, Failure, Input, Request, Toolbox, cells, json_array, solve};
+use archipel_results::cells;
+use archipel_runner::{Answer, Input, Request, solve};
+use archipel_study::{Failure, Toolbox};
 use clap::{Args, ValueEnum};
 
 use super::{Exit, Threads};

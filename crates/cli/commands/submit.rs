@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use archipel_runner::{Failure, Submission, Toolbox, shell_word};
+use crate::slurm::{Submission, shell_word};
+use archipel_study::{Failure, Toolbox};
 use clap::Args;
 
 use super::{Exit, Overrides};

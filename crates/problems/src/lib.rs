@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
 
+pub mod external;
 pub mod formats;
 pub mod grid;
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use archipel_core::kinds::Number;
 use archipel_islands::{Archipelago, Log, Observer, Outcome, Reason, Schedule, Stop};
-
-use crate::identity::RunId;
-use crate::plan::Run;
-use crate::store::{Folder, Header, Journal, Provenance, Record, Store};
-use crate::sweep::Recorder;
-use crate::tables::{RUN_FILES, STATISTICS_FILES, Tables, best_settings};
-use crate::{ENGINE, Failure, Manifest, Plan, Registry, limits};
+use archipel_results::Recorder;
+use archipel_results::{ENGINE, Manifest};
+use archipel_results::{Folder, Header, Journal, Provenance, Record, Store};
+use archipel_results::{RUN_FILES, STATISTICS_FILES, Tables, best_settings};
+use archipel_study::Run;
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Plan, Registry, limits};
 
 /// How many runs `verify` repeats, and how many wrong solutions it names.
 const SAMPLE: usize = 5;

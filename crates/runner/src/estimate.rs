@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use archipel_core::evolution::Algorithm;
 use archipel_islands::{Archipelago, Log, Reason, Stop};
-
-use crate::plan::Group;
-use crate::report::{SettingFacts, fairness_warnings};
-use crate::{Failure, Manifest, Plan, Study, json_array, limits};
+use archipel_problems::external::json_array;
+use archipel_report::{Design, SettingFacts, fairness_warnings};
+use archipel_results::Manifest;
+use archipel_study::Group;
+use archipel_study::{Failure, Plan, Study, limits};
 
 /// The most trials, and the time for all of them together.
 const TRIALS: usize = 48;
@@ -100,7 +101,7 @@ pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, 
         first += groups;
     }
 
-    let mut warnings = fairness_warnings(&Manifest::of(study).design(), &facts);
+    let mut warnings = fairness_warnings(&Design::of(&Manifest::of(study)), &facts);
     warnings.extend(
         study
             .unrepeatable()

@@ -13,11 +13,10 @@ use archipel_islands::Archipelago;
 use archipel_problems::attacked_queens;
 use archipel_problems::formats::Puzzle;
 use archipel_problems::grid::{GridProblem, cells_in_conflict};
-
-use crate::limits::{self, MOST_FILE_BYTES};
-use crate::plan::Run;
-use crate::study::{instance_names, read_all, read_text};
-use crate::{Document, Failure, Plan, Study, Toolbox};
+use archipel_study::Run;
+use archipel_study::limits::{self, MOST_FILE_BYTES};
+use archipel_study::{Document, Failure, Plan, Study, Toolbox};
+use archipel_study::{instance_names, read_all, read_text};
 
 /// Where the instances come from.
 #[derive(Debug, Clone)]

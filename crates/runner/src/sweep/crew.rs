@@ -10,13 +10,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use archipel_islands::{Archipelago, Progress, Stop};
+use archipel_results::{Folder, Journal, Location, Provenance, Record, Saved};
+use archipel_study::Run;
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Plan};
 use crossbeam_channel::Sender;
 
-use super::Recorder;
-use crate::identity::RunId;
-use crate::plan::Run;
-use crate::store::{Folder, Journal, Location, Provenance, Record, Saved};
-use crate::{Failure, Plan};
+use archipel_results::Recorder;
 
 /// A whole run, in the units of a thread's progress.
 const WHOLE: f64 = 1e6;

@@ -1,7 +1,6 @@
 //! Runs what a folder lacks, and keeps its CSV files up with the finished runs.
 
 mod crew;
-mod recorder;
 mod scope;
 
 use std::collections::{HashMap, HashSet};
@@ -12,16 +11,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::{Duration, Instant};
 
+use archipel_results::Manifest;
+use archipel_results::{ENGINE, Folder, Header, Journal, Saved, Store, terms};
+use archipel_results::{Tables, best_settings};
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Phase, Plan, Study, limits};
 use crossbeam_channel::RecvTimeoutError;
 
 use crew::Crew;
-pub(crate) use recorder::Recorder;
 pub use scope::{Scope, Shard};
-
-use crate::identity::RunId;
-use crate::store::{ENGINE, Folder, Header, Journal, Saved, Store, terms};
-use crate::tables::{Tables, best_settings};
-use crate::{Failure, Manifest, Phase, Plan, Study, limits};
 
 /// How often finished runs are collected. Waking for each one would slow tiny runs down.
 const TICK: Duration = Duration::from_millis(25);
@@ -116,7 +114,7 @@ pub fn sweep(
 }
 
 /// Checks that a study may go on in a folder, and gives the folder its manifest, without running.
-pub(crate) fn prepare(study: &Study, path: &Path) -> Result<(), Failure> {
+pub fn prepare(study: &Study, path: &Path) -> Result<(), Failure> {
     let folder = Folder::new(path);
     Store::admit(&folder, study)?;
     folder.create().map_err(Failure::before_work)?;

@@ -1,0 +1,136 @@
+//! Where things are in a results folder, whether it is ours, and how files are replaced.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use archipel_study::Failure;
+
+use super::manifest::COPIES;
+use super::{FORMAT, checkpoint, journal};
+
+const STORE: &str = "store";
+const LOCK: &str = "lock";
+const PARTIAL: &str = ".partial";
+
+#[derive(Debug, Clone)]
+pub struct Folder {
+    pub path: PathBuf,
+}
+
+/// The names in a directory, which has none if it does not exist.
+pub(super) fn names_in(directory: &Path) -> Result<Vec<String>, Failure> {
+    let name =
+        |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+    match fs::read_dir(directory).and_then(|entries| entries.map(name).collect()) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        names => names.map_err(Failure::file("read", directory)).map_err(Failure::before_work),
+    }
+}
+
+/// The name that a file written [`aside`](Folder::aside) will get, if this is such a file's.
+pub(super) fn final_name(name: &str) -> Option<&str> {
+    let (name, writer) = name.strip_suffix(PARTIAL)?.rsplit_once('.')?;
+    (writer.len() == 16 && u64::from_str_radix(writer, 16).is_ok()).then_some(name)
+}
+
+pub(super) fn check_format(format: u32, file: &Path) -> Result<(), Failure> {
+    if format <= FORMAT {
+        return Ok(());
+    }
+    let file = file.display();
+    Err(Failure::input(format!(
+        "{file} has format version {format}, and this archipel reads up to {FORMAT}; update archipel"
+    )))
+}
+
+impl Folder {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned() }
+    }
+
+    pub fn store(&self) -> PathBuf {
+        self.path.join(STORE)
+    }
+
+    /// What it holds, apart from what file systems and file managers leave everywhere.
+    pub fn contents(&self) -> Result<Vec<String>, Failure> {
+        let mut names = names_in(&self.path)?;
+        names.retain(|name| !name.starts_with('.') && name != "lost+found");
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// Refuses a folder without our manifest, unless it is empty or shards have begun on it.
+    pub(super) fn expect_no_stranger(&self) -> Result<(), Failure> {
+        // In this order, as a shard may be creating the store right now.
+        let contents = self.contents()?;
+        let stored = if self.store().is_dir() { names_in(&self.store())? } else { Vec::new() };
+        // An empty store or a lock proves nothing, so then there must be nothing to lose.
+        let is_new = contents.iter().all(|name| [STORE, COPIES].contains(&name.as_str()))
+            && (contents.is_empty() || self.store().is_dir())
+            && stored.iter().all(|name| name == LOCK);
+        let is_ours = |name: &String| {
+            journal::id_of(name).is_some()
+                || checkpoint::run_of(name).is_some()
+                || final_name(name).is_some()
+        };
+        if is_new || stored.iter().any(is_ours) {
+            return Ok(());
+        }
+        let (path, first) = (self.path.display(), contents.first().map_or(STORE, String::as_str));
+        Err(Failure::input(format!(
+            "{path} is not a results folder of archipel, and holds `{first}`; choose another with -o"
+        )))
+    }
+
+    pub fn create(&self) -> Result<(), Failure> {
+        fs::create_dir_all(self.store()).map_err(Failure::file("create", &self.path))
+    }
+
+    /// Claims the right to write the CSV files until the file is dropped, unless another run has it.
+    pub fn try_lock(&self) -> Result<Option<File>, Failure> {
+        let path = self.store().join(LOCK);
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .map_err(Failure::file("write", &path))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            // A shard may be writing a checkpoint right now.
+            Ok(()) => self.discard(|name| {
+                final_name(name).is_some_and(|name| checkpoint::run_of(name).is_none())
+            }),
+            // Where locks don't work, two runs only waste time: each writes aside and renames.
+            Err(TryLockError::Error(_)) => {}
+        }
+        Ok(Some(file))
+    }
+
+    /// Removes leftovers from the store. One that stays only takes up room.
+    pub fn discard(&self, is_leftover: impl Fn(&str) -> bool) {
+        for name in
+            names_in(&self.store()).unwrap_or_default().iter().filter(|name| is_leftover(name))
+        {
+            let _ = fs::remove_file(self.store().join(name));
+        }
+    }
+
+    /// Where a process writes a file before it renames it into place.
+    pub fn aside(&self, name: &str, writer: u64) -> PathBuf {
+        self.store().join(format!("{name}.{writer:016x}{PARTIAL}"))
+    }
+
+    /// Replaces a file in one step, so that nobody sees half of it.
+    pub fn replace(&self, path: &Path, content: &[u8], writer: u64) -> Result<(), Failure> {
+        let aside = self.aside(&path.file_name().unwrap_or_default().to_string_lossy(), writer);
+        let write = || {
+            let mut file = File::create(&aside)?;
+            file.write_all(content)?;
+            file.sync_data()?;
+            fs::rename(&aside, path)
+        };
+        write().map_err(Failure::file("write", path)).inspect_err(|_| drop(fs::remove_file(&aside)))
+    }
+}

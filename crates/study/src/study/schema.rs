@@ -1,0 +1,246 @@
+//! The keys of a study that belong to no kind.
+
+use archipel_core::genome::Shape;
+use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
+use archipel_core::operators::{default_crossover, default_mutation};
+use archipel_islands::Topology;
+
+use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS, MOST_RUNS};
+
+const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
+    Specification::parameter(name, domain, Fallback::Absent, help)
+}
+
+/// A finite number or one of the words.
+fn number_or(value: &Value, words: &[&str]) -> Option<Value> {
+    let number = value.as_real().filter(|number| number.is_finite()).map(Value::Real);
+    number.or_else(|| word(value, words))
+}
+
+/// A whole number above 0 or one of the words.
+fn count_or(value: &Value, words: &[&str]) -> Option<Value> {
+    value.as_integer().filter(|&count| count > 0).map(Value::Integer).or_else(|| word(value, words))
+}
+
+fn word(value: &Value, words: &[&str]) -> Option<Value> {
+    words.contains(&value.as_text()?).then(|| value.clone())
+}
+
+pub const REPLICATES: Parameter =
+    Parameter::integer("replicates", 1, MOST_RUNS, "runs of each setting on each instance")
+        .default(30.0);
+
+pub const TOP: &[Parameter] = &[
+    Parameter::integer("seed", 0, i64::MAX, "every run's seed follows from it").default(1.0),
+    REPLICATES,
+];
+
+pub const SECTIONS: &[&str] = &["problem", "stop", "log", "confirm", "defaults", "algorithm"];
+
+/// The keys of `[problem]` that choose instances, and that `[confirm]` may set anew.
+pub const INSTANCE_KEYS: &[&str] = &["instances", "puzzles", "size"];
+
+pub const DEFAULT_BUDGET: i64 = 100_000;
+
+pub const STOP: &[Parameter] = &[
+    optional(
+        "evaluations",
+        Domain::Integer(1, i64::MAX),
+        "the exact budget; 100000 if no limit is named",
+    ),
+    optional("generations", Domain::Integer(0, i64::MAX), "the last generation"),
+    optional(
+        "stagnation",
+        Domain::Integer(1, i64::MAX),
+        "generations in a row without improvement",
+    ),
+    optional(
+        "seconds",
+        Domain::Real(1e-6, f64::INFINITY),
+        "time for each run; results don't repeat",
+    ),
+    optional(
+        "target",
+        Domain::Other("a number or \"none\"", |value| number_or(value, &["none"])),
+        "the fitness that counts as solved; by default the known optimum",
+    ),
+];
+
+pub const LOG: &[Parameter] = &[
+    Specification::parameter(
+        "history",
+        Domain::Other("\"auto\", \"none\" or a stride", |value| count_or(value, &["auto", "none"])),
+        Fallback::Word("auto"),
+        "the generations that history.csv holds",
+    ),
+    Parameter::flag("islands", "also write islands.csv"),
+    Parameter::flag("migrations", "also write migrations.csv"),
+];
+
+pub const RANGE: &[Parameter] = &[
+    Parameter::real("from", f64::MIN, f64::MAX, "the first value"),
+    Parameter::real("to", f64::MIN, f64::MAX, "the last value"),
+    Parameter::integer("steps", 2, MOST_RANGE_STEPS, "how many values"),
+    Parameter::choice("scale", &["linear", "log"], "equal differences or equal ratios"),
+];
+
+pub const PROPAGATE: Parameter =
+    Parameter::flag("propagate", "puzzles: first narrow the candidates by logic");
+
+/// The plain keys that hold for all of an algorithm's islands.
+pub const WHOLE: &[Parameter] = &[
+    Parameter::integer("population", 1, MOST_MEMBERS, "members, over all islands").default(100.0),
+    Parameter::integer("islands", 1, MOST_ISLANDS, "one island is the standard GA").default(1.0),
+];
+
+pub const ELITES: Parameter = Specification::parameter(
+    "elites",
+    // 1.0 could be one member or all of them.
+    Domain::Other("a count such as 1, or a share below 1.0", |value| match *value {
+        Value::Real(share) if share > 0.0 && share <= 1.0 => (share < 1.0).then(|| value.clone()),
+        _ => value.as_integer().filter(|&count| count >= 0).map(Value::Integer),
+    }),
+    Fallback::Number(0.02),
+    "the best that survive, on each island",
+);
+
+pub const CUTOFF: Parameter = Specification::parameter(
+    "cutoff",
+    Domain::Other("a fitness, \"worst\" or \"none\"", |value| number_or(value, &["worst", "none"])),
+    Fallback::Word("none"),
+    "a worse child is thrown away and another made",
+);
+
+pub const RESTART: &[Parameter] = &[Specification::parameter(
+    "after",
+    Domain::Other("a number of generations or \"none\"", |value| count_or(value, &["none"])),
+    Fallback::Word("none"),
+    "an island that has not improved for this long starts afresh",
+)];
+
+pub const MIGRATION: &[Parameter] = &[
+    Parameter::choice("topology", Topology::NAMES, "which islands send to which"),
+    optional(
+        "edges",
+        Domain::Other("a list of pairs of islands, such as [[0, 1], [1, 0]]", |value| {
+            let edge = |&(from, to)| {
+                Value::List([from, to].map(|end: usize| Value::Integer(end as i64)).into())
+            };
+            let mut edges = edges(value)?;
+            edges.sort_unstable();
+            Some(Value::List(edges.iter().map(edge).collect()))
+        }),
+        "a topology of your own",
+    ),
+    Parameter::integer("interval", 1, i64::MAX, "generations between migrations").default(20.0),
+    Parameter::integer("count", 0, MOST_MEMBERS, "migrants along each edge").default(2.0),
+    Parameter::choice("send", &["best", "random"], "who is copied"),
+    Parameter::choice("replace", &["worst", "random", "if_better"], "who makes room"),
+    Parameter::choice(
+        "mode",
+        &["sync", "async"],
+        "async islands never wait, and results don't repeat",
+    ),
+];
+
+pub fn edges(value: &Value) -> Option<Vec<(usize, usize)>> {
+    let island = |end: &Value| usize::try_from(end.as_integer()?).ok();
+    let edge = |edge: &Value| match edge.items() {
+        [from, to] => Some((island(from)?, island(to)?)),
+        _ => None,
+    };
+    value.items().iter().map(edge).collect()
+}
+
+/// A table of an algorithm that names a kind of operator.
+pub struct Family {
+    pub name: &'static str,
+    pub default: fn(&Shape) -> &'static str,
+    /// Whether `kind = "none"` turns it off.
+    pub optional: bool,
+    /// The parameters that the engine adds to every kind.
+    pub common: &'static [Parameter],
+}
+
+pub const FAMILIES: &[Family] = &[
+    Family { name: "selection", default: |_| "tournament", optional: false, common: &[] },
+    Family {
+        name: "crossover",
+        default: default_crossover,
+        optional: true,
+        common: &[Parameter::real(
+            "rate",
+            0.0,
+            1.0,
+            "the chance that a child is crossed, not copied",
+        )
+        .default(0.9)],
+    },
+    Family { name: "mutation", default: default_mutation, optional: true, common: &[] },
+    Family { name: "replacement", default: |_| "generational", optional: false, common: &[] },
+    Family {
+        name: "local_search",
+        default: |_| "none",
+        optional: true,
+        common: &[
+            Parameter::real("share", 0.0, 1.0, "the chance that a child gets it").default(1.0)
+        ],
+    },
+    Family { name: "scatter", default: |_| "none", optional: true, common: &[] },
+];
+
+/// An algorithm's keys, in the order of labels and columns.
+pub const ALGORITHM_KEYS: &[&str] = &[
+    "preset",
+    "encoding",
+    "propagate",
+    "population",
+    "islands",
+    "elites",
+    "selection",
+    "crossover",
+    "mutation",
+    "replacement",
+    "local_search",
+    "cutoff",
+    "scatter",
+    "restart",
+    "migration",
+    "island",
+    "zip",
+    "exclude",
+];
+
+/// The keys in which islands may differ.
+pub const ISLAND_KEYS: &[&str] = &[
+    "elites",
+    "selection",
+    "crossover",
+    "mutation",
+    "replacement",
+    "local_search",
+    "cutoff",
+    "scatter",
+    "restart",
+];
+
+/// The key that a bare word stands for in a table, as in `selection = "rank"`.
+pub fn leading_key(table: &str) -> Option<&'static str> {
+    match table {
+        "restart" => Some("after"),
+        "migration" => Some("topology"),
+        _ => FAMILIES.iter().any(|family| family.name == table).then_some("kind"),
+    }
+}
+
+/// A dotted name without its table's leading key, as `migration.topology` is also `migration`.
+pub fn short_name(name: &str) -> &str {
+    let is_leading =
+        |(table, key): &(&str, &str)| table.rsplit('.').next().and_then(leading_key) == Some(key);
+    name.rsplit_once('.').filter(is_leading).map_or(name, |(table, _)| table)
+}
+
+/// Where a dotted name comes among labels and columns.
+pub fn rank(name: &str) -> usize {
+    ALGORITHM_KEYS.iter().position(|key| Some(*key) == name.split('.').next()).unwrap_or(usize::MAX)
+}
