@@ -10,6 +10,7 @@ mod folders;
 #[cfg(unix)]
 mod recovery;
 mod refusals;
+mod released_folders;
 mod repeatability;
 mod results;
 mod solving;

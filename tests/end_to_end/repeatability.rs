@@ -33,13 +33,18 @@ fn a_run_depends_on_neither_its_neighbours_nor_the_logs() {
 /// A change to a snapshot changes users' results, so `ENGINE` must go up with it.
 #[test]
 fn seeded_results_are_golden_at_every_level_of_vector_instructions() {
-    for name in ["bits", "permutations", "reals", "sudoku", "futoshiki", "tour"] {
+    let files = std::fs::read_dir(project("tests/golden")).unwrap();
+    let mut studies: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    studies.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    assert!(studies.len() >= 13);
+    for study in &studies {
+        let name = study.file_stem().unwrap().to_str().unwrap();
         let bench = Bench::new();
         for level in ["plain", "avx2", "avx512"] {
             let mut command = bench.command(&format!("run -o {level}"));
             finish(
                 command
-                    .arg(project(&format!("tests/golden/{name}.toml")))
+                    .arg(study)
                     .env("ARCHIPEL_SIMD", level),
                 0,
             );
