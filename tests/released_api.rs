@@ -145,7 +145,13 @@ impl Selection for Mine {
 }
 
 impl Crossover for Mine {
-    fn cross(&self, parents: &Batch, matings: &[Mating], children: &mut Batch, _: &mut Context<'_>) {
+    fn cross(
+        &self,
+        parents: &Batch,
+        matings: &[Mating],
+        children: &mut Batch,
+        _: &mut Context<'_>,
+    ) {
         for &Mating { first, second, child, .. } in matings {
             children.get_mut(child).copy_from(parents.get(first.max(second)));
         }

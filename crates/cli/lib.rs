@@ -48,8 +48,8 @@ pub use archipel_core::search::{
     Constraints, LocalSearch, Move, Moves, Neighbour, Neighbourhood, Walk,
 };
 pub use archipel_core::{Description, Error, Goal, Instance, Problem, Random};
+use archipel_study::Fault;
 pub use archipel_study::Registry;
-use archipel_study::{Fault, Toolbox};
 use clap::Parser;
 
 use commands::{CommandLine, Exit};
@@ -59,12 +59,11 @@ use commands::{CommandLine, Exit};
 /// Call it once, from `main`: it handles Ctrl-C, and ends the programs of external problems.
 pub fn main_with(registry: Registry) -> ExitCode {
     let command = CommandLine::parse().command;
-    let exit = command.execute(&Toolbox { registry, presets: embedded::PRESETS }).unwrap_or_else(
-        |failure| {
+    let exit =
+        command.execute(&registry.with_presets(embedded::PRESETS)).unwrap_or_else(|failure| {
             output::complain(&failure);
             if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
-        },
-    );
+        });
     archipel_problems::external::end_programs();
     ExitCode::from(exit as u8)
 }

@@ -109,7 +109,7 @@ wait "$worker"
             let options = [log].into_iter().chain(self.options.iter().cloned());
             Job { name, script, options: options.collect() }
         };
-        Ok(match study.frame.confirm {
+        Ok(match study.setup.confirm {
             None => vec![job("search", true, ""), job("gather", false, "")],
             Some(_) => vec![
                 job("search", true, " --search-only"),

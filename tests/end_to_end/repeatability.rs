@@ -42,12 +42,7 @@ fn seeded_results_are_golden_at_every_level_of_vector_instructions() {
         let bench = Bench::new();
         for level in ["plain", "avx2", "avx512"] {
             let mut command = bench.command(&format!("run -o {level}"));
-            finish(
-                command
-                    .arg(study)
-                    .env("ARCHIPEL_SIMD", level),
-                0,
-            );
+            finish(command.arg(study).env("ARCHIPEL_SIMD", level), 0);
             bench.assert_same_results("plain", level);
         }
         let (history, mut digest) = (bench.table("plain", "history"), String::new());

@@ -1,13 +1,13 @@
 //! `archipel list`.
 
 use archipel_report::render::columns;
-use archipel_study::{Failure, Toolbox, catalogue};
+use archipel_study::{Failure, Registry, catalogue};
 use console::style;
 
 use super::Exit;
 use crate::output;
 
-pub fn execute(toolbox: &Toolbox) -> Result<Exit, Failure> {
+pub fn execute(registry: &Registry) -> Result<Exit, Failure> {
     let section = |section: catalogue::Section| {
         let mut rows = Vec::new();
         for item in section.items {
@@ -21,7 +21,7 @@ pub fn execute(toolbox: &Toolbox) -> Result<Exit, Failure> {
         format!("{}\n{}", style(section.title).bold(), columns(&rows))
     };
     output::print(
-        &catalogue::sections(toolbox).into_iter().map(section).collect::<Vec<_>>().join("\n"),
+        &catalogue::sections(registry).into_iter().map(section).collect::<Vec<_>>().join("\n"),
     )?;
     Ok(Exit::Done)
 }

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use archipel_core::simd::CAP_VARIABLE;
-use archipel_study::{Document, Failure, MOST_THREADS, Study, Toolbox};
+use archipel_study::{Document, Failure, MOST_THREADS, Registry, Study};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 
@@ -67,7 +67,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
         let (variable, levels) = CAP_VARIABLE;
         if let Some(level) =
             std::env::var(variable).ok().filter(|level| !levels.contains(&level.as_str()))
@@ -81,16 +81,16 @@ impl Command {
             signals::exit_at_once()?;
         }
         match self {
-            Self::Run(command) => command.execute(toolbox),
-            Self::Plan(command) => command.execute(toolbox),
+            Self::Run(command) => command.execute(registry),
+            Self::Plan(command) => command.execute(registry),
             Self::Compare(command) => command.execute(),
-            Self::Solve(command) => command.execute(toolbox),
+            Self::Solve(command) => command.execute(registry),
             Self::Generate(command) => command.execute(),
-            Self::Replay(command) => command.execute(toolbox),
-            Self::Verify(command) => command.execute(toolbox),
+            Self::Replay(command) => command.execute(registry),
+            Self::Verify(command) => command.execute(registry),
             Self::Export(command) => command.execute(),
-            Self::Submit(command) => command.execute(toolbox),
-            Self::List => list::execute(toolbox),
+            Self::Submit(command) => command.execute(registry),
+            Self::List => list::execute(registry),
             Self::Init(command) => command.execute(),
         }
     }
@@ -112,12 +112,12 @@ struct Overrides {
 
 impl Overrides {
     /// Reads a study, or the built-in one, and prints its warnings.
-    fn study(&self, path: Option<&Path>, toolbox: &Toolbox) -> Result<Arc<Study>, Failure> {
+    fn study(&self, path: Option<&Path>, registry: &Registry) -> Result<Arc<Study>, Failure> {
         let built_in =
             || Document { name: "the built-in study".into(), text: embedded::DEFAULT_STUDY.into() };
         let study = match path {
-            Some(path) => Study::open(path, &self.sets, toolbox)?,
-            None => Study::from_text(built_in(), Path::new(""), &self.sets, toolbox)?,
+            Some(path) => Study::open(path, &self.sets, registry)?,
+            None => Study::from_text(built_in(), Path::new(""), &self.sets, registry)?,
         };
         study.warnings().iter().for_each(|warning| output::warn(warning));
         Ok(Arc::new(study))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use archipel_report::render::{columns, thousands};
 use archipel_runner::{Estimate, estimate};
-use archipel_study::{Failure, Toolbox};
+use archipel_study::{Failure, Registry};
 use clap::Args;
 use indicatif::DecimalBytes;
 
@@ -24,9 +24,11 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
-        let estimate =
-            estimate(&self.overrides.study(self.study.as_deref(), toolbox)?, self.threads.threads)?;
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+        let estimate = estimate(
+            &self.overrides.study(self.study.as_deref(), registry)?,
+            self.threads.threads,
+        )?;
         let mut algorithms = vec![["algorithm", "settings", "axes"].map(String::from).to_vec()];
         let row = |(name, settings, axes): &(String, usize, Vec<String>)| {
             vec![name.clone(), thousands(*settings as u64), axes.join(" ")]

@@ -7,7 +7,7 @@ use archipel_report as report;
 use archipel_report::render;
 use archipel_results::Manifest;
 use archipel_runner::{Scope, Shard, Summary, sweep};
-use archipel_study::{Failure, Toolbox};
+use archipel_study::{Failure, Registry};
 use clap::Args;
 
 use super::{Exit, Overrides, Threads};
@@ -42,9 +42,9 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
         let (interrupt, started) = (signals::request_stop()?, Instant::now());
-        let study = self.overrides.study(self.study.as_deref(), toolbox)?;
+        let study = self.overrides.study(self.study.as_deref(), registry)?;
         let stem = self.study.as_deref().and_then(Path::file_stem).unwrap_or("default".as_ref());
         let folder = self.output.unwrap_or_else(|| Path::new("results").join(stem));
 

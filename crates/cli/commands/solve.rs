@@ -7,7 +7,7 @@ use archipel_problems::external::json_array;
 use archipel_problems::formats::{draw, write_line};
 use archipel_results::cells;
 use archipel_runner::{Answer, Input, Request, solve};
-use archipel_study::{Failure, Toolbox};
+use archipel_study::{Failure, Registry};
 use clap::{Args, ValueEnum};
 
 use super::{Exit, Threads};
@@ -80,9 +80,9 @@ fn whole_number(text: &str) -> Result<u64, String> {
 }
 
 impl Solve {
-    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
         let (mut answered, mut unsolved, mut printed) = (0, 0, Ok(true));
-        solve(&self.request()?, toolbox, |answer| {
+        solve(&self.request()?, registry, |answer| {
             let text = match self.format {
                 Format::Grid => {
                     format!("{}{}", if answered > 0 { "\n" } else { "" }, drawing(&answer))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::slurm::{Submission, shell_word};
-use archipel_study::{Failure, Toolbox};
+use archipel_study::{Failure, Registry};
 use clap::Args;
 
 use super::{Exit, Overrides};
@@ -34,8 +34,8 @@ pub struct Submit {
 }
 
 impl Submit {
-    pub fn execute(self, toolbox: &Toolbox) -> Result<Exit, Failure> {
-        let study = self.overrides.study(Some(&self.study), toolbox)?;
+    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+        let study = self.overrides.study(Some(&self.study), registry)?;
         let (sets, shards, options) = (&self.overrides.sets, self.shards.into(), &self.options);
         let submission =
             Submission { study: &self.study, sets, folder: &self.output, shards, options };

@@ -49,7 +49,7 @@ impl Archive {
         let study = Arc::new(manifest.study(path, registry).map_err(Failure::work)?);
         let mut store = Store::open(path)?;
         let mut plans = vec![Plan::search(&study)];
-        if study.frame.confirm.is_some() {
+        if study.setup.confirm.is_some() {
             plans.extend(
                 best_settings(&plans[0], &mut store)?.map(|best| Plan::confirm(&study, best)),
             );
@@ -66,7 +66,7 @@ impl Archive {
 
 /// Why a stored run cannot be repeated, if it cannot.
 fn unrepeatable(run: &Run<'_>, stored: &Outcome) -> Option<&'static str> {
-    let is_late = run.group.case.stop.seconds.is_some_and(|allowed| stored.seconds >= allowed);
+    let is_late = run.group.instance.stop.seconds.is_some_and(|allowed| stored.seconds >= allowed);
     let by_the_clock =
         (is_late || stored.reason == Reason::Seconds).then_some("`stop.seconds` ran out");
     by_the_clock.or(run.group.setting.is_asynchronous().then_some("its migration is `async`"))
@@ -80,7 +80,8 @@ fn repeat(
     observer: &mut (dyn Observer + Send),
 ) -> Result<(Outcome, Option<String>), Failure> {
     // The clock did not end the stored run, and must not end this one on a slower machine.
-    let model = run.group.assemble_with(Stop { seconds: None, ..run.group.case.stop }, log)?.model;
+    let model =
+        run.group.assemble_with(Stop { seconds: None, ..run.group.instance.stop }, log)?.model;
     let again = limits::thread_pool(None)?
         .install(|| Archipelago::new(&model, run.seed, Arc::default()).finish(observer));
     let again = again.map_err(|error| Failure::work(format!("{} failed: {error}", run.title())))?;
@@ -138,8 +139,8 @@ pub fn verify(path: &Path, registry: &Registry, allow_program: bool) -> Result<V
 }
 
 fn misreported(run: &Run<'_>, outcome: &Outcome) -> Option<String> {
-    let (case, goal) = (run.group.case, run.group.study.frame.goal);
-    let fitness = match case.problem.rescore(&outcome.solution) {
+    let (instance, goal) = (run.group.instance, run.group.study.setup.goal);
+    let fitness = match instance.problem.rescore(&outcome.solution) {
         Ok(fitness) => fitness,
         Err(error) => return Some(error.to_string()),
     };
@@ -149,7 +150,7 @@ fn misreported(run: &Run<'_>, outcome: &Outcome) -> Option<String> {
             && fitness.fract() != 0.0
             && (fitness / outcome.best - 1.0).abs() < 1e-9);
     let reached =
-        case.stop.target.is_some_and(|target| goal.orient(outcome.best) <= goal.orient(target));
+        instance.stop.target.is_some_and(|target| goal.orient(outcome.best) <= goal.orient(target));
     if !agrees {
         return Some(format!(
             "its solution scores {}, not {}",
@@ -166,7 +167,7 @@ fn table_faults(path: &Path, archive: &mut Archive) -> Result<Vec<String>, Failu
     let scratch = tempfile::tempdir().map_err(Failure::file("create", &std::env::temp_dir()))?;
     let (folder, study) = (Folder::new(scratch.path()), &archive.plans[0].study);
     folder.create()?;
-    let mut tables = Tables::create(study, study.frame.log, &folder, 0)?;
+    let mut tables = Tables::create(study, study.setup.log, &folder, 0)?;
     archive.plans.iter().try_for_each(|plan| tables.complete(plan, &mut archive.store))?;
     tables.publish()?;
     // Another engine's bootstrap may draw other numbers.

@@ -63,29 +63,29 @@ struct Trial {
 pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, Failure> {
     let (plan, threads) =
         (Plan::search(study), limits::thread_pool(threads)?.current_num_threads());
-    let (round, alone) = (plan.round(), limits::thread_pool(Some(1))?);
+    let (round, alone) = (plan.phase_setup(), limits::thread_pool(Some(1))?);
     let each = TRIALS.div_ceil(study.algorithms.len());
     let (mut first, mut facts, mut totals) = (0, Vec::new(), [0.0; 3]);
     let (mut open_ended, mut may_end_sooner) = (false, false);
     for algorithm in &study.algorithms {
-        let groups = algorithm.settings.len() * round.cases.len();
+        let groups = algorithm.settings.len() * round.instances.len();
         let count = each.min(groups);
         let seconds = TRIAL_SECONDS / (count * study.algorithms.len()) as f64;
         // Evenly over the settings, and in turn over the instances.
         let sample = |index: usize| {
             first
-                + index * algorithm.settings.len() / count * round.cases.len()
-                + index % round.cases.len()
+                + index * algorithm.settings.len() / count * round.instances.len()
+                + index % round.instances.len()
         };
         let trials: Vec<Trial> = (0..count)
             .map(|index| alone.install(|| trial(&plan.group(sample(index)), seconds)))
             .collect::<Result<_, _>>()?;
 
         let confirming = study
-            .frame
+            .setup
             .confirm
             .as_ref()
-            .map_or(0, |confirm| confirm.replicates * confirm.cases.len() as u64);
+            .map_or(0, |confirm| confirm.replicates * confirm.instances.len() as u64);
         let runs_each = (groups as u64 * round.replicates + confirming) as f64 / count as f64;
         for trial in &trials {
             let own =
@@ -96,7 +96,10 @@ pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, 
         }
         for setting in 0..algorithm.settings.len() {
             let nearest = trials[setting * count / algorithm.settings.len()];
-            facts.push(setting_facts(&plan.group(first + setting * round.cases.len()), nearest)?);
+            facts.push(setting_facts(
+                &plan.group(first + setting * round.instances.len()),
+                nearest,
+            )?);
         }
         first += groups;
     }
@@ -115,12 +118,12 @@ pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, 
             .map(|own| (own.name.clone(), own.settings.len(), own.axes.clone()))
             .collect(),
         rounds: study
-            .frame
-            .rounds()
-            .map(|(_, round)| (round.cases.len(), round.replicates))
+            .setup
+            .phases()
+            .map(|(_, round)| (round.instances.len(), round.replicates))
             .collect(),
         runs: study.runs(),
-        budget: round.cases[0]
+        budget: round.instances[0]
             .stop
             .evaluations
             .map(|budget| u128::from(budget) * u128::from(study.runs())),
@@ -159,7 +162,7 @@ fn last_generation(
 }
 
 fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
-    let (stop, log) = (group.case.stop, group.study.frame.log);
+    let (stop, log) = (group.instance.stop, group.study.setup.log);
     let short =
         Stop { seconds: Some(stop.seconds.map_or(seconds, |own| own.min(seconds))), ..stop };
     let run = |stop| {
@@ -214,7 +217,7 @@ fn setting_facts(group: &Group<'_>, trial: Trial) -> Result<SettingFacts, Failur
             .collect(),
         evaluations_per_generation,
         generations: last_generation(
-            group.case.stop,
+            group.instance.stop,
             members,
             evaluations_per_generation,
             trial.seconds_per_evaluation,

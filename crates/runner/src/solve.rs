@@ -15,7 +15,7 @@ use archipel_problems::formats::Puzzle;
 use archipel_problems::grid::{GridProblem, cells_in_conflict};
 use archipel_study::Run;
 use archipel_study::limits::{self, MOST_FILE_BYTES};
-use archipel_study::{Document, Failure, Plan, Study, Toolbox};
+use archipel_study::{Document, Failure, Plan, Registry, Study};
 use archipel_study::{instance_names, read_all, read_text};
 
 /// Where the instances come from.
@@ -73,10 +73,10 @@ impl Answer {
 /// If `deliver` returns false, the rest are dropped.
 pub fn solve(
     request: &Request,
-    toolbox: &Toolbox,
+    registry: &Registry,
     mut deliver: impl FnMut(Answer) -> bool,
 ) -> Result<(), Failure> {
-    let plan = Plan::search(&Arc::new(study(request, toolbox)?));
+    let plan = Plan::search(&Arc::new(study(request, registry)?));
     let (taken, abandoned) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
     let (sender, answers) = crossbeam_channel::unbounded();
     limits::thread_pool(request.threads)?.in_place_scope(|scope| {
@@ -105,7 +105,7 @@ pub fn solve(
     })
 }
 
-fn study(request: &Request, toolbox: &Toolbox) -> Result<Study, Failure> {
+fn study(request: &Request, registry: &Registry) -> Result<Study, Failure> {
     let source = match &request.input {
         Input::File(path) => Source::new(
             &instance_names(&[path])[0],
@@ -141,7 +141,7 @@ fn study(request: &Request, toolbox: &Toolbox) -> Result<Study, Failure> {
             name: "solve".into(),
             text: keys.iter().map(line).collect::<Result<_, Failure>>()?,
         };
-        Study::read(document, Path::new(""), &[], toolbox, &|_, _| Ok(vec![source.clone()]))
+        Study::read(document, Path::new(""), &[], registry, &|_, _| Ok(vec![source.clone()]))
     };
     let study = read(&keys).or_else(|failure| {
         // A preset whose roulette weighs by fitness needs the fitness that is maximised.
@@ -155,7 +155,7 @@ fn study(request: &Request, toolbox: &Toolbox) -> Result<Study, Failure> {
 }
 
 fn answer(run: &Run<'_>, abandoned: &Arc<AtomicBool>) -> Result<Answer, Failure> {
-    let (started, case) = (Instant::now(), run.group.case);
+    let (started, instance) = (Instant::now(), run.group.instance);
     let model = run.group.assemble()?.model;
     let outcome = Archipelago::new(&model, run.seed, abandoned.clone()).finish(&mut ());
     let outcome =
@@ -163,22 +163,24 @@ fn answer(run: &Run<'_>, abandoned: &Arc<AtomicBool>) -> Result<Answer, Failure>
     let seconds = started.elapsed().as_secs_f64();
 
     let numbers = outcome.solution.iter();
-    let (grid, conflicts) =
-        match (&*case.problem as &dyn Any).downcast_ref::<GridProblem>().map(GridProblem::puzzle) {
-            Some(puzzle) => {
-                let givens: Vec<u8> = numbers.map(|&digit| digit as u8).collect();
-                let conflicts = cells_in_conflict(puzzle, &givens);
-                (Some(Puzzle { givens, ..puzzle.clone() }), conflicts)
-            }
-            None => {
-                (None, attacked_queens(&numbers.map(|&column| column as usize).collect::<Vec<_>>()))
-            }
-        };
+    let (grid, conflicts) = match (&*instance.problem as &dyn Any)
+        .downcast_ref::<GridProblem>()
+        .map(GridProblem::puzzle)
+    {
+        Some(puzzle) => {
+            let givens: Vec<u8> = numbers.map(|&digit| digit as u8).collect();
+            let conflicts = cells_in_conflict(puzzle, &givens);
+            (Some(Puzzle { givens, ..puzzle.clone() }), conflicts)
+        }
+        None => {
+            (None, attacked_queens(&numbers.map(|&column| column as usize).collect::<Vec<_>>()))
+        }
+    };
     // With no gene left there was nothing to search.
     let evaluations =
         if model.problem().describe().shape.length() == 0 { 0 } else { outcome.evaluations };
     Ok(Answer {
-        instance: case.name.clone(),
+        instance: instance.name.clone(),
         grid,
         solution: outcome.solution,
         conflicts,

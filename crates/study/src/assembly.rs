@@ -12,16 +12,16 @@ use archipel_islands::{Emigrants, Log, Migration, Mode, Model, Replace, Stop, To
 
 use crate::Registry;
 use crate::limits::MOST_GENOME_BYTES;
-use crate::study::{Case, OVERRIDES, Parameters, schema};
+use crate::study::{OVERRIDES, Parameters, StudyInstance, schema};
 
 /// Why a setting cannot work, and the dotted name of the key to blame.
 #[derive(Debug)]
-pub struct Misfit {
+pub struct ConfigurationError {
     pub key: String,
     pub message: String,
 }
 
-impl Misfit {
+impl ConfigurationError {
     fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
         Self { key: key.into(), message: message.into() }
     }
@@ -45,20 +45,25 @@ pub struct Assembled {
 
 pub fn assemble(
     parameters: &Parameters,
-    case: &Case,
+    instance: &StudyInstance,
     stop: Stop,
     log: Log,
     registry: &Registry,
-) -> Result<Assembled, Misfit> {
-    let problem = encoded(parameters, &case.problem)?;
+) -> Result<Assembled, ConfigurationError> {
+    let problem = encoded(parameters, &instance.problem)?;
     let shape = problem.describe().shape;
-    let mut workbench =
-        Workbench { parameters, registry, problem: &*problem, shape, derived: Parameters::new() };
+    let mut builder = ModelBuilder {
+        parameters,
+        registry,
+        problem: &*problem,
+        shape,
+        derived: Parameters::new(),
+    };
 
-    let whole = workbench.bind("", schema::WHOLE)?;
+    let whole = builder.bind("", schema::WHOLE)?;
     let (population, count) = (whole.count("population"), whole.count("islands"));
     if count > population {
-        return Err(Misfit::new(
+        return Err(ConfigurationError::new(
             "islands",
             format!("{count} islands need a `population` of at least {count}, not {population}"),
         ));
@@ -67,37 +72,37 @@ pub fn assemble(
         parameters.get(OVERRIDES).and_then(Value::as_integer).unwrap_or(1).max(1) as usize;
     let sizes = split(population as u64, &vec![1; count]).into_iter().enumerate();
     let islands: Vec<Algorithm> = sizes
-        .map(|(island, size)| workbench.island(island % overrides, size as usize))
+        .map(|(island, size)| builder.island(island % overrides, size as usize))
         .collect::<Result<_, _>>()?;
-    let migration = if count > 1 { workbench.migration(&islands)? } else { None };
+    let migration = if count > 1 { builder.migration(&islands)? } else { None };
 
     let migrants = migration.as_ref().map_or(0, |migration| migration.migrants(count));
     let genomes = population + migrants + islands.iter().map(Algorithm::children).sum::<usize>();
-    let bytes = genomes as u128 * (raw::stride(&workbench.shape) * size_of::<Block>()) as u128;
+    let bytes = genomes as u128 * (raw::stride(&builder.shape) * size_of::<Block>()) as u128;
     if bytes > MOST_GENOME_BYTES {
         let (needed, limit) = (bytes.div_ceil(1 << 30), MOST_GENOME_BYTES >> 30);
         let message =
             format!("population times genome needs {needed} GiB, past the limit of {limit} GiB");
-        return Err(Misfit::new("population", message));
+        return Err(ConfigurationError::new("population", message));
     }
-    let derived = workbench.derived;
+    let derived = builder.derived;
     Ok(Assembled { model: Model::new(problem, islands, migration, stop, log), derived })
 }
 
 fn encoded(
     parameters: &Parameters,
     problem: &Arc<dyn Problem>,
-) -> Result<Arc<dyn Problem>, Misfit> {
+) -> Result<Arc<dyn Problem>, ConfigurationError> {
     let propagate = parameters.get("propagate") == Some(&Value::Flag(true));
     match parameters.get("encoding").and_then(Value::as_text) {
         Some(encoding) if propagate || problem.encodings().first() != Some(&encoding) => {
-            problem.encoded(encoding, propagate).map_err(Misfit::within(""))
+            problem.encoded(encoding, propagate).map_err(ConfigurationError::within(""))
         }
         _ => Ok(problem.clone()),
     }
 }
 
-struct Workbench<'a> {
+struct ModelBuilder<'a> {
     parameters: &'a Parameters,
     registry: &'a Registry,
     problem: &'a dyn Problem,
@@ -105,10 +110,15 @@ struct Workbench<'a> {
     derived: Parameters,
 }
 
-impl Workbench<'_> {
-    fn bind(&self, prefix: &str, parameters: &[Parameter]) -> Result<Arguments, Misfit> {
+impl ModelBuilder<'_> {
+    fn bind(
+        &self,
+        prefix: &str,
+        parameters: &[Parameter],
+    ) -> Result<Arguments, ConfigurationError> {
         let given = |name: &str| self.parameters.get(&format!("{prefix}{name}"));
-        Arguments::bind(parameters, Some(&self.shape), given).map_err(Misfit::within(prefix))
+        Arguments::bind(parameters, Some(&self.shape), given)
+            .map_err(ConfigurationError::within(prefix))
     }
 
     /// The prefix of the keys that an island follows: its own if it has `key`, or else none.
@@ -117,7 +127,7 @@ impl Workbench<'_> {
         if self.parameters.contains_key(&format!("{own}{key}")) { own } else { String::new() }
     }
 
-    fn island(&mut self, turn: usize, size: usize) -> Result<Algorithm, Misfit> {
+    fn island(&mut self, turn: usize, size: usize) -> Result<Algorithm, ConfigurationError> {
         let (mut selection, mut crossover, mut mutation, mut local_search) =
             (None, None, None, None);
         let (mut replacement, mut scatter) = (Replacement::Generational, Scatter::None);
@@ -134,7 +144,7 @@ impl Workbench<'_> {
                 if kind == "none" {
                     continue;
                 }
-                return Err(Misfit::new(
+                return Err(ConfigurationError::new(
                     prefix,
                     format!("this program has no {} `{kind}`", family.name),
                 ));
@@ -170,12 +180,14 @@ impl Workbench<'_> {
                 }
                 Constructor::Problem(_) => Ok(()),
             };
-            built.map_err(Misfit::within(&prefix)).map_err(|Misfit { key, message }| {
-                Misfit::new(
-                    key,
-                    format!("the {} `{kind}` cannot work here: {message}", family.name),
-                )
-            })?;
+            built.map_err(ConfigurationError::within(&prefix)).map_err(
+                |ConfigurationError { key, message }| {
+                    ConfigurationError::new(
+                        key,
+                        format!("the {} `{kind}` cannot work here: {message}", family.name),
+                    )
+                },
+            )?;
         }
 
         let cutoff = self.bind(&self.owner(turn, "cutoff"), &[schema::CUTOFF])?;
@@ -184,8 +196,9 @@ impl Workbench<'_> {
         Ok(Algorithm {
             size,
             elites: self.elites(turn, size, replacement)?,
-            selection: selection
-                .ok_or_else(|| Misfit::new("selection", "the setting has no selection"))?,
+            selection: selection.ok_or_else(|| {
+                ConfigurationError::new("selection", "the setting has no selection")
+            })?,
             crossover,
             crossover_rate,
             mutation,
@@ -205,7 +218,12 @@ impl Workbench<'_> {
         })
     }
 
-    fn elites(&self, turn: usize, size: usize, replacement: Replacement) -> Result<usize, Misfit> {
+    fn elites(
+        &self,
+        turn: usize,
+        size: usize,
+        replacement: Replacement,
+    ) -> Result<usize, ConfigurationError> {
         let owner = self.owner(turn, "elites");
         let arguments = self.bind(&owner, &[schema::ELITES])?;
         let elites = match arguments.get("elites") {
@@ -218,13 +236,13 @@ impl Workbench<'_> {
                 let message = format!(
                     "{elites} `elites` leave no room for a child on an island of {size}; set `elites` lower, or to 0"
                 );
-                Err(Misfit::new(format!("{owner}elites"), message))
+                Err(ConfigurationError::new(format!("{owner}elites"), message))
             }
             Replacement::Worst(children) if children + elites > size => {
                 let message = format!(
                     "{children} `children` and {elites} `elites` don't fit on an island of {size}"
                 );
-                Err(Misfit::new(
+                Err(ConfigurationError::new(
                     format!("{}replacement.children", self.owner(turn, "replacement.kind")),
                     message,
                 ))
@@ -233,7 +251,7 @@ impl Workbench<'_> {
         }
     }
 
-    fn migration(&self, islands: &[Algorithm]) -> Result<Option<Migration>, Misfit> {
+    fn migration(&self, islands: &[Algorithm]) -> Result<Option<Migration>, ConfigurationError> {
         let arguments = self.bind("migration.", schema::MIGRATION)?;
         let edges = arguments.get("edges").and_then(schema::edges).map(Topology::Edges);
         let topology = edges.or_else(|| Topology::named(arguments.word("topology")));
@@ -260,7 +278,7 @@ impl Workbench<'_> {
                 Mode::Synchronous
             },
         };
-        migration.check(islands).map_err(Misfit::within("migration."))?;
+        migration.check(islands).map_err(ConfigurationError::within("migration."))?;
         Ok(Some(migration))
     }
 }

@@ -2,7 +2,7 @@
 
 use archipel_core::kinds::{Domain, Fallback, Parameter, Specification};
 
-use crate::Toolbox;
+use crate::Registry;
 use crate::study::schema;
 
 /// Problems, one family of operators, presets, or a study's tables.
@@ -46,12 +46,10 @@ fn item(name: &'static str, help: &'static str, parameters: &[Parameter]) -> Ite
 }
 
 /// The problems, the operators, the presets and the other keys.
-pub fn sections(toolbox: &Toolbox) -> Vec<Section> {
+pub fn sections(registry: &Registry) -> Vec<Section> {
     let family = |name: &str, common: &[Parameter], optional: bool| {
-        let kinds = toolbox
-            .registry
-            .family(name)
-            .map(|entry| item(entry.name, entry.help, entry.parameters));
+        let kinds =
+            registry.family(name).map(|entry| item(entry.name, entry.help, entry.parameters));
         let shared = (!common.is_empty()).then(|| item("(any)", "", common));
         Section {
             title: format!("{name}.kind"),
@@ -64,7 +62,7 @@ pub fn sections(toolbox: &Toolbox) -> Vec<Section> {
     let headline =
         |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
     let presets =
-        toolbox.presets.iter().map(|preset| item(preset.name, headline(preset.text), &[]));
+        registry.presets().iter().map(|preset| item(preset.name, headline(preset.text), &[]));
     sections.push(Section { title: "preset".into(), items: presets.collect() });
 
     let plain = [schema::WHOLE, &[schema::ELITES, schema::CUTOFF, schema::PROPAGATE]].concat();

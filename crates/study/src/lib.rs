@@ -17,8 +17,8 @@ mod study;
 pub use failure::{Document, Failure, Fault, Place};
 pub use limits::MOST_THREADS;
 pub use plan::{Group, Phase, Plan, Run};
-pub use registry::{Preset, Registry, Toolbox};
+pub use registry::{Preset, Registry};
 pub use study::{
-    Algorithm, Case, Frame, Node, Setting, Study, binds_results, instance_names, read_all,
+    Algorithm, Node, Setting, Setup, Study, StudyInstance, binds_results, instance_names, read_all,
     read_text,
 };

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::assembly::{Assembled, assemble};
 use crate::identity::{self, RunId};
-use crate::study::{Algorithm, Case, Round, Setting};
+use crate::study::{Algorithm, PhaseSetup, Setting, StudyInstance};
 use crate::{Failure, Study};
 
 /// The grid search, or the rerun of its best settings on fresh seeds.
@@ -47,7 +47,7 @@ pub struct Group<'a> {
     pub phase: Phase,
     pub algorithm: &'a Algorithm,
     pub setting: &'a Setting,
-    pub case: &'a Case,
+    pub instance: &'a StudyInstance,
     hash: u64,
 }
 
@@ -79,40 +79,42 @@ impl Plan {
         }
     }
 
-    pub fn round(&self) -> &Round {
-        self.study.frame.round(self.phase).unwrap_or(&self.study.frame.search)
+    pub fn phase_setup(&self) -> &PhaseSetup {
+        self.study.setup.phase(self.phase).unwrap_or(&self.study.setup.search)
     }
 
     /// How many runs it has.
     pub fn count(&self) -> usize {
-        self.settings.len() * self.round().cases.len() * self.round().replicates as usize
+        self.settings.len()
+            * self.phase_setup().instances.len()
+            * self.phase_setup().replicates as usize
     }
 
     pub fn group(&self, index: usize) -> Group<'_> {
-        let cases = &self.round().cases;
-        let (algorithm, setting) = self.settings[index / cases.len()];
+        let instances = &self.phase_setup().instances;
+        let (algorithm, setting) = self.settings[index / instances.len()];
         let algorithm = &self.study.algorithms[algorithm];
         Group::new(
             &self.study,
             self.phase,
             algorithm,
             &algorithm.settings[setting],
-            &cases[index % cases.len()],
+            &instances[index % instances.len()],
         )
     }
 
     pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
-        (0..self.settings.len() * self.round().cases.len()).map(|index| self.group(index))
+        (0..self.settings.len() * self.phase_setup().instances.len()).map(|index| self.group(index))
     }
 
     pub fn run(&self, index: usize) -> Run<'_> {
-        let replicates = self.round().replicates as usize;
+        let replicates = self.phase_setup().replicates as usize;
         self.group(index / replicates).run(1 + (index % replicates) as u64)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         self.groups().flat_map(|group| {
-            (1..=self.round().replicates).map(move |replicate| group.run(replicate))
+            (1..=self.phase_setup().replicates).map(move |replicate| group.run(replicate))
         })
     }
 }
@@ -123,9 +125,9 @@ impl<'a> Group<'a> {
         phase: Phase,
         algorithm: &'a Algorithm,
         setting: &'a Setting,
-        case: &'a Case,
+        instance: &'a StudyInstance,
     ) -> Self {
-        let Stop { evaluations, generations, stagnation, seconds, target } = case.stop;
+        let Stop { evaluations, generations, stagnation, seconds, target } = instance.stop;
         let counts = [
             ("evaluations", evaluations),
             ("generations", generations),
@@ -139,38 +141,39 @@ impl<'a> Group<'a> {
             counts.iter().chain(&reals).filter_map(|(name, value)| Some((*name, value.as_ref()?))),
         );
         let names = identity::hash([&algorithm.name, &setting.id]);
-        let hash = [stop, study.frame.problem, case.content].into_iter().fold(names, derive_seed);
-        Self { study, phase, algorithm, setting, case, hash }
+        let hash =
+            [stop, study.setup.problem, instance.content].into_iter().fold(names, derive_seed);
+        Self { study, phase, algorithm, setting, instance, hash }
     }
 
     pub fn run(self, replicate: u64) -> Run<'a> {
-        let streams = [self.phase as u64, self.case.content, replicate];
+        let streams = [self.phase as u64, self.instance.content, replicate];
         // 53 bits, which a reader that takes every number for a double still reads exactly.
-        let seed = streams.into_iter().fold(self.study.frame.seed, derive_seed) >> 11;
+        let seed = streams.into_iter().fold(self.study.setup.seed, derive_seed) >> 11;
         Run { group: self, replicate, seed, id: RunId(derive_seed(self.hash, seed)) }
     }
 
     /// The model as the study has it.
     pub fn assemble(&self) -> Result<Assembled, Failure> {
-        self.assemble_with(self.case.stop, self.study.frame.log)
+        self.assemble_with(self.instance.stop, self.study.setup.log)
     }
 
     pub fn assemble_with(&self, stop: Stop, log: Log) -> Result<Assembled, Failure> {
-        assemble(&self.setting.parameters, self.case, stop, log, &self.study.registry)
-            .map_err(|misfit| Failure::work(misfit.message))
+        assemble(&self.setting.parameters, self.instance, stop, log, &self.study.registry)
+            .map_err(|error| Failure::work(error.message))
     }
 }
 
 impl Run<'_> {
     /// The run in words, for messages.
     pub fn title(&self) -> String {
-        let Group { algorithm, setting, case, .. } = self.group;
+        let Group { algorithm, setting, instance, .. } = self.group;
         let setting = format!("{} {}", algorithm.name, setting.label);
         format!(
             "run {} ({} on {}, replicate {})",
             self.id,
             setting.trim_end(),
-            case.name,
+            instance.name,
             self.replicate
         )
     }

@@ -10,13 +10,14 @@ use crate::study::schema::FAMILIES;
 #[derive(Clone)]
 pub struct Registry {
     entries: Vec<Entry>,
+    presets: &'static [Preset],
 }
 
 impl Default for Registry {
     fn default() -> Self {
         let built_in =
             kinds::operators().chain(archipel_problems::KINDS.iter().copied()).chain([EXTERNAL]);
-        built_in.fold(Self { entries: Vec::new() }, Self::with)
+        built_in.fold(Self { entries: Vec::new(), presets: &[] }, Self::with)
     }
 }
 
@@ -44,6 +45,17 @@ impl Registry {
         self
     }
 
+    /// Sets the presets that studies can name.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_presets(self, presets: &'static [Preset]) -> Self {
+        Self { presets, ..self }
+    }
+
+    pub(crate) fn presets(&self) -> &'static [Preset] {
+        self.presets
+    }
+
     pub fn family(&self, family: &str) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(move |entry| entry.family() == family)
     }
@@ -60,13 +72,4 @@ pub struct Preset {
     pub name: &'static str,
     /// Its TOML, whose first line is a comment that describes it.
     pub text: &'static str,
-}
-
-/// Everything that a study can name.
-#[derive(Clone, Default)]
-pub struct Toolbox {
-    /// The problems and operators.
-    pub registry: Registry,
-    /// The presets.
-    pub presets: &'static [Preset],
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use archipel_core::kinds::Value;
 use archipel_study::Group;
 use archipel_study::identity::RunId;
-use archipel_study::{Algorithm, Case, Setting, binds_results};
+use archipel_study::{Algorithm, Setting, StudyInstance, binds_results};
 use archipel_study::{Failure, Phase, Study};
 
 use super::{ENGINE, Folder, Header, Manifest, Provenance, Store, listed_runs};
@@ -57,12 +57,12 @@ struct Census<'a> {
     folder: &'a Folder,
     terms: BTreeMap<String, String>,
     settings: HashMap<(&'a str, &'a str), (&'a Algorithm, &'a Setting)>,
-    cases: HashMap<(Phase, u64), &'a Case>,
+    instances: HashMap<(Phase, u64), &'a StudyInstance>,
 }
 
 impl<'a> Census<'a> {
     fn of(study: &'a Study, folder: &'a Folder) -> Self {
-        let (mut settings, mut cases) = (HashMap::new(), HashMap::new());
+        let (mut settings, mut instances) = (HashMap::new(), HashMap::new());
         for algorithm in &study.algorithms {
             settings.extend(
                 algorithm
@@ -71,10 +71,12 @@ impl<'a> Census<'a> {
                     .map(|setting| ((&*algorithm.name, &*setting.id), (algorithm, setting))),
             );
         }
-        for (phase, round) in study.frame.rounds() {
-            cases.extend(round.cases.iter().map(|case| ((phase, case.content), case)));
+        for (phase, round) in study.setup.phases() {
+            instances.extend(
+                round.instances.iter().map(|instance| ((phase, instance.content), instance)),
+            );
         }
-        Self { study, folder, terms: terms(&study.frame.resolved), settings, cases }
+        Self { study, folder, terms: terms(&study.setup.resolved), settings, instances }
     }
 
     fn check(&self, header: &Header, id: RunId, stored: &Provenance) -> Result<(), Failure> {
@@ -119,8 +121,8 @@ impl<'a> Census<'a> {
         let Provenance { phase, algorithm: name, instance, replicate, .. } = stored;
         let round = self
             .study
-            .frame
-            .round(*phase)
+            .setup
+            .phase(*phase)
             .ok_or("it has runs of [confirm], which the study lacks")?;
         let Some(&(algorithm, setting)) =
             self.settings.get(&(name.as_str(), stored.setting.as_str()))
@@ -132,17 +134,17 @@ impl<'a> Census<'a> {
                 },
             );
         };
-        let namesake = || round.cases.iter().find(|case| case.name == *instance);
-        let case = stored
+        let namesake = || round.instances.iter().find(|own| own.name == *instance);
+        let found = stored
             .content
-            .map_or_else(namesake, |content| self.cases.get(&(*phase, content)).copied());
+            .map_or_else(namesake, |content| self.instances.get(&(*phase, content)).copied());
         let changed = || {
             format!(
                 "the instance {instance} {}",
                 if namesake().is_some() { "has changed" } else { "is gone" }
             )
         };
-        let group = Group::new(self.study, *phase, algorithm, setting, case.ok_or_else(changed)?);
+        let group = Group::new(self.study, *phase, algorithm, setting, found.ok_or_else(changed)?);
         if *replicate > round.replicates {
             let key = if *phase == Phase::Confirm { "confirm.replicates" } else { "replicates" };
             return Err(format!(

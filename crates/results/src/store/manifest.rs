@@ -8,7 +8,7 @@ use archipel_core::Goal;
 use archipel_core::kinds::{Source, Value};
 use archipel_problems::external::EXTERNAL_NAME;
 use archipel_study::limits::MOST_FILE_BYTES;
-use archipel_study::{Algorithm, Frame, Node, Setting, read_text};
+use archipel_study::{Algorithm, Node, Setting, Setup, read_text};
 use archipel_study::{Document, Failure, Phase, Registry, Study, identity};
 use serde::{Deserialize, Serialize};
 
@@ -64,15 +64,15 @@ fn copy_name(source: &Source) -> String {
     format!("{}-{:016x}.txt", plain.collect::<String>(), identity::hash([&source.text]))
 }
 
-fn instance_entries(frame: &Frame) -> Vec<InstanceEntry> {
+fn instance_entries(setup: &Setup) -> Vec<InstanceEntry> {
     let mut entries = Vec::new();
-    for (phase, round) in frame.rounds() {
-        entries.extend(round.cases.iter().map(|case| InstanceEntry {
+    for (phase, round) in setup.phases() {
+        entries.extend(round.instances.iter().map(|instance| InstanceEntry {
             phase,
-            name: case.name.clone(),
-            hash: format!("{:016x}", case.content),
-            genes: case.problem.describe().shape.length(),
-            target: case.stop.target,
+            name: instance.name.clone(),
+            hash: format!("{:016x}", instance.content),
+            genes: instance.problem.describe().shape.length(),
+            target: instance.stop.target,
         }));
     }
     entries
@@ -81,8 +81,8 @@ fn instance_entries(frame: &Frame) -> Vec<InstanceEntry> {
 impl Manifest {
     /// The manifest that a study's folder gets.
     pub fn of(study: &Study) -> Self {
-        let frame = &study.frame;
-        let files = frame.rounds().flat_map(|(phase, round)| {
+        let setup = &study.setup;
+        let files = setup.phases().flat_map(|(phase, round)| {
             round.sources.iter().map(move |source| FileEntry {
                 phase,
                 name: source.name.clone(),
@@ -90,18 +90,18 @@ impl Manifest {
             })
         });
         let absolute = || {
-            std::path::absolute(frame.folder.join(".")).unwrap_or_default().display().to_string()
+            std::path::absolute(setup.folder.join(".")).unwrap_or_default().display().to_string()
         };
         Self {
             format: FORMAT,
             engine: ENGINE,
             program: format!("{PROGRAM} {}", env!("CARGO_PKG_VERSION")),
             repeatable: study.unrepeatable().is_none(),
-            maximise: frame.goal == Goal::Maximize,
+            maximise: setup.goal == Goal::Maximize,
             runs: study.runs(),
-            program_folder: (frame.kind == EXTERNAL_NAME).then(absolute),
-            study: frame.resolved.clone(),
-            instances: instance_entries(frame),
+            program_folder: (setup.kind == EXTERNAL_NAME).then(absolute),
+            study: setup.resolved.clone(),
+            instances: instance_entries(setup),
             files: files.collect(),
             algorithms: study.algorithms.clone(),
         }
@@ -114,7 +114,7 @@ impl Manifest {
             _ => folder.replace(&path, text.as_bytes(), writer),
         };
         let copies = folder.path.join(COPIES);
-        for source in study.frame.rounds().flat_map(|(_, round)| &round.sources) {
+        for source in study.setup.phases().flat_map(|(_, round)| &round.sources) {
             fs::create_dir_all(&copies).map_err(Failure::file("create", &copies))?;
             update(copies.join(copy_name(source)), &source.text)?;
         }
@@ -208,10 +208,10 @@ impl Manifest {
         };
         let program_folder =
             self.program_folder.as_ref().map(Path::new).filter(|folder| folder.is_dir());
-        let mut frame =
-            Frame::read(&root, program_folder.unwrap_or(Path::new("")), registry, &copies)?;
-        frame.drop_repeats();
-        if !instance_entries(&frame)
+        let mut setup =
+            Setup::read(&root, program_folder.unwrap_or(Path::new("")), registry, &copies)?;
+        setup.drop_repeats();
+        if !instance_entries(&setup)
             .iter()
             .map(|entry| &entry.hash)
             .eq(self.instances.iter().map(|entry| &entry.hash))
@@ -226,8 +226,8 @@ impl Manifest {
         {
             return Err(damaged(&"an algorithm has no settings"));
         }
-        Study::checked(frame, self.algorithms.clone(), registry.clone(), |_, _, misfit| {
-            damaged(&misfit.message)
+        Study::checked(setup, self.algorithms.clone(), registry.clone(), |_, _, error| {
+            damaged(&error.message)
         })
     }
 }

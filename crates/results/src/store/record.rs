@@ -58,8 +58,8 @@ impl Provenance {
             algorithm: run.group.algorithm.name.clone(),
             setting: run.group.setting.id.clone(),
             label: run.group.setting.label.clone(),
-            instance: run.group.case.name.clone(),
-            content: Some(run.group.case.content),
+            instance: run.group.instance.name.clone(),
+            content: Some(run.group.instance.content),
             replicate: run.replicate,
         }
     }

@@ -52,7 +52,7 @@ struct Heading {
 
 impl Heading {
     fn of(group: &Group<'_>) -> Result<Self, Failure> {
-        let Group { phase, algorithm, setting, case, .. } = group;
+        let Group { phase, algorithm, setting, instance, .. } = group;
         let derived = group.assemble()?.derived;
         let value =
             |name| setting.parameters.get(name).or(derived.get(name)).map(ToString::to_string);
@@ -62,9 +62,9 @@ impl Heading {
                 &algorithm.name,
                 &setting.id,
                 &setting.label,
-                &case.name,
+                &instance.name,
             ]),
-            run: cells([phase.name(), &algorithm.name, &setting.id, &case.name]),
+            run: cells([phase.name(), &algorithm.name, &setting.id, &instance.name]),
             parameters: cells(
                 group.study.columns.iter().map(|name| value(name).unwrap_or_default()),
             ),
@@ -135,7 +135,7 @@ impl Tables {
         deadline: Option<Instant>,
     ) -> Result<(), Failure> {
         let skip_missing = deadline.is_none();
-        let replicates = plan.round().replicates as usize;
+        let replicates = plan.phase_setup().replicates as usize;
         while self.next < plan.count() {
             if skip_missing && self.written == store.count() && self.next.is_multiple_of(replicates)
             {
@@ -186,7 +186,7 @@ impl Tables {
         let (Run { id, replicate, seed, .. }, outcome) = (run, &record.outcome);
         let solved = run
             .group
-            .case
+            .instance
             .stop
             .target
             .map(|_| (outcome.reason == Reason::Target).to_string())

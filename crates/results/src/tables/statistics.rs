@@ -43,10 +43,10 @@ pub fn best_settings(search: &Plan, store: &mut Store) -> Result<Option<Vec<usiz
     if !search.runs().all(|run| store.has(run.id)) {
         return Ok(None);
     }
-    let (round, mut groups, mut best) = (search.round(), search.groups(), Vec::new());
+    let (round, mut groups, mut best) = (search.phase_setup(), search.groups(), Vec::new());
     for algorithm in &search.study.algorithms {
         let mut standing = |group| Ok(Standing::of(&trials(&group, round.replicates, store)?));
-        let setting = |_| groups.by_ref().take(round.cases.len()).map(&mut standing).collect();
+        let setting = |_| groups.by_ref().take(round.instances.len()).map(&mut standing).collect();
         best.push(best_setting(
             &algorithm.settings.iter().map(setting).collect::<Result<Vec<_>, Failure>>()?,
         ));
@@ -64,7 +64,7 @@ pub(super) fn write(
     let trials = trials(group, replicates, store)?;
     let Some(longest) = trials.iter().map(|trial| trial.evaluations).max() else { return Ok(()) };
     let Heading { setting, parameters, .. } = heading.map_or_else(|| Heading::of(group), Ok)?;
-    let (goal, has_target) = (group.study.frame.goal, group.case.stop.target.is_some());
+    let (goal, has_target) = (group.study.setup.goal, group.instance.stop.target.is_some());
     let quartiles = |costs: &mut [f64]| {
         costs.iter_mut().for_each(|cost| *cost = goal.orient(*cost));
         costs.sort_unstable_by(f64::total_cmp);
@@ -76,7 +76,7 @@ pub(super) fn write(
     let parameters = parameters.strip_suffix(',').unwrap_or_default();
     summary.line(format_args!("{setting}{},{success},{median},{parameters}", trials.len()))?;
 
-    let points = milestones(group.case.stop.evaluations.unwrap_or(longest), MOST_POINTS);
+    let points = milestones(group.instance.stop.evaluations.unwrap_or(longest), MOST_POINTS);
     for points in points.chunks(MOST_VALUES.div_ceil(trials.len())) {
         let mut costs: Vec<Vec<f64>> =
             points.iter().map(|_| Vec::with_capacity(trials.len())).collect();

@@ -89,7 +89,8 @@ impl Crew {
                 Progress::Finished(outcome) => break outcome,
                 Progress::Abandoned => return Ok(None),
             }
-            progress.store((WHOLE * share_done(&archipelago, run.group.case.stop)) as u32, Relaxed);
+            progress
+                .store((WHOLE * share_done(&archipelago, run.group.instance.stop)) as u32, Relaxed);
             let stopping = self.stopping.load(Relaxed);
             if stopping || last_saved.elapsed() >= self.checkpoint_interval {
                 let (header, logs) = (self.journal.header.clone(), recorder.logs.clone());

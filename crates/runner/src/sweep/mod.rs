@@ -78,12 +78,12 @@ pub fn sweep(
     };
     let journal = Arc::new(Journal::new(
         &folder.store(),
-        Header { engine: ENGINE, terms: terms(&study.frame.resolved) },
+        Header { engine: ENGINE, terms: terms(&study.setup.resolved) },
     ));
     let mut tables = None;
     if scope.shard.is_none() {
         Manifest::write(study, &folder, journal.id)?;
-        tables = Some(Tables::create(study, study.frame.log, &folder, journal.id)?);
+        tables = Some(Tables::create(study, study.setup.log, &folder, journal.id)?);
     }
     let pool = limits::thread_pool(scope.threads)?;
     let (summary, failure) = (Summary::default(), None);
@@ -103,7 +103,7 @@ pub fn sweep(
 
     let search = Plan::search(study);
     sweep.run_phase(&search, true);
-    if study.frame.confirm.is_some()
+    if study.setup.confirm.is_some()
         && let Some(best) = best_settings(&search, &mut sweep.store)?
     {
         // A shard leaves this phase to the next round, unless it found its search done.

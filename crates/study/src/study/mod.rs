@@ -3,11 +3,11 @@
 mod algorithm;
 mod axes;
 mod files;
-mod frame;
 mod layers;
 mod node;
 pub mod schema;
 mod setting;
+mod setup;
 
 use std::path::Path;
 
@@ -16,19 +16,19 @@ use indexmap::{IndexMap, IndexSet};
 use algorithm::Expansion;
 pub use algorithm::{Algorithm, Parameters, Setting};
 pub use files::{instance_names, read_all, read_text};
-pub use frame::{Case, FindSources, Frame, Round, binds_results};
 use layers::Layers;
 pub use node::{Node, names};
 pub use setting::OVERRIDES;
 use setting::Resolver;
+pub use setup::{FindSources, PhaseSetup, Setup, StudyInstance, binds_results};
 
-use crate::assembly::{Misfit, assemble};
+use crate::assembly::{ConfigurationError, assemble};
 use crate::limits::{MOST_RUNS, MOST_SETTINGS, MOST_STUDY_BYTES};
-use crate::{Document, Failure, Registry, Toolbox};
+use crate::{Document, Failure, Registry};
 
 /// A study in which every setting is known to work on every instance.
 pub struct Study {
-    pub frame: Frame,
+    pub setup: Setup,
     pub algorithms: Vec<Algorithm>,
     pub registry: Registry,
     /// The dotted name of every parameter that some run has.
@@ -38,10 +38,10 @@ pub struct Study {
 
 impl Study {
     /// Reads a study's file, with each `--set` applied in turn.
-    pub fn open(path: &Path, sets: &[String], toolbox: &Toolbox) -> Result<Self, Failure> {
+    pub fn open(path: &Path, sets: &[String], registry: &Registry) -> Result<Self, Failure> {
         let document =
             Document { name: path.display().to_string(), text: read_text(path, MOST_STUDY_BYTES)? };
-        Self::from_text(document, path.parent().unwrap_or(Path::new("")), sets, toolbox)
+        Self::from_text(document, path.parent().unwrap_or(Path::new("")), sets, registry)
     }
 
     /// Reads a study whose paths start from `folder`.
@@ -49,12 +49,12 @@ impl Study {
         document: Document,
         folder: &Path,
         sets: &[String],
-        toolbox: &Toolbox,
+        registry: &Registry,
     ) -> Result<Self, Failure> {
-        let mut study = Self::read(document, folder, sets, toolbox, &|patterns, _| {
+        let mut study = Self::read(document, folder, sets, registry, &|patterns, _| {
             files::find_sources(patterns, folder)
         })?;
-        study.warnings.extend(study.frame.drop_repeats());
+        study.warnings.extend(study.setup.drop_repeats());
         Ok(study)
     }
 
@@ -62,63 +62,67 @@ impl Study {
         document: Document,
         folder: &Path,
         sets: &[String],
-        toolbox: &Toolbox,
+        registry: &Registry,
         find: FindSources<'_>,
     ) -> Result<Self, Failure> {
         let layers = Layers::new(Node::parse(document)?, sets)?;
-        let frame = Frame::read(&layers.root, folder, &toolbox.registry, find)?;
-        let resolver = resolver(&frame, &toolbox.registry)?;
-        let tables = layers.algorithms(toolbox.presets, frame.kind)?;
+        let setup = Setup::read(&layers.root, folder, registry, find)?;
+        let resolver = resolver(&setup, registry)?;
+        let tables = layers.algorithms(registry.presets(), setup.kind)?;
         let (mut expansions, mut settings) = (Vec::new(), 0);
         for (name, tables) in &tables {
             let expansion = Expansion::new(name, tables, &resolver)?;
             settings += expansion.algorithm.settings.len();
-            check_size(&frame, settings)
+            check_size(&setup, settings)
                 .map_err(|message| layers.root.nearest("replicates").refuse(message))?;
             expansions.push(expansion);
         }
         let algorithms = expansions.iter().map(|expansion| expansion.algorithm.clone()).collect();
-        let study = Self::checked(
-            frame,
-            algorithms,
-            toolbox.registry.clone(),
-            |algorithm, setting, misfit| {
-                expansions[algorithm].refuse(setting, &misfit.key, &misfit.message)
-            },
-        )?;
+        let study =
+            Self::checked(setup, algorithms, registry.clone(), |algorithm, setting, error| {
+                expansions[algorithm].refuse(setting, &error.key, &error.message)
+            })?;
         Ok(Self { warnings: idle_keys(&layers.root, &expansions), ..study })
     }
 
     /// Tries every setting on every instance. `refuse` is told which algorithm and setting failed.
     pub fn checked(
-        frame: Frame,
+        setup: Setup,
         algorithms: Vec<Algorithm>,
         registry: Registry,
-        refuse: impl Fn(usize, usize, Misfit) -> Failure,
+        refuse: impl Fn(usize, usize, ConfigurationError) -> Failure,
     ) -> Result<Self, Failure> {
         let mut columns = IndexSet::new();
         let mut seen = std::collections::HashSet::new();
-        let cases: Vec<&Case> = frame
-            .rounds()
-            .flat_map(|(_, round)| &round.cases)
-            .filter(|case| seen.insert(case.content))
+        let instances: Vec<&StudyInstance> = setup
+            .phases()
+            .flat_map(|(_, round)| &round.instances)
+            .filter(|instance| seen.insert(instance.content))
             .collect();
         for (algorithm_index, algorithm) in algorithms.iter().enumerate() {
             for (setting_index, setting) in algorithm.settings.iter().enumerate() {
-                for case in &cases {
-                    let assembled =
-                        assemble(&setting.parameters, case, case.stop, frame.log, &registry)
-                            .map_err(|misfit| {
-                                let on = if cases.len() > 1 {
-                                    format!(" on {}", case.name)
-                                } else {
-                                    String::new()
-                                };
-                                let title = format!("{} {}", algorithm.name, setting.label);
-                                let message =
-                                    format!("{} (in `{}`{on})", misfit.message, title.trim_end());
-                                refuse(algorithm_index, setting_index, Misfit { message, ..misfit })
-                            })?;
+                for instance in &instances {
+                    let assembled = assemble(
+                        &setting.parameters,
+                        instance,
+                        instance.stop,
+                        setup.log,
+                        &registry,
+                    )
+                    .map_err(|error| {
+                        let on = if instances.len() > 1 {
+                            format!(" on {}", instance.name)
+                        } else {
+                            String::new()
+                        };
+                        let title = format!("{} {}", algorithm.name, setting.label);
+                        let message = format!("{} (in `{}`{on})", error.message, title.trim_end());
+                        refuse(
+                            algorithm_index,
+                            setting_index,
+                            ConfigurationError { message, ..error },
+                        )
+                    })?;
                     columns
                         .extend(setting.parameters.keys().chain(assembled.derived.keys()).cloned());
                 }
@@ -126,7 +130,7 @@ impl Study {
         }
         let mut columns: Vec<String> = columns.into_iter().collect();
         columns.sort_by_key(|name| schema::rank(name));
-        Ok(Self { frame, algorithms, registry, columns, warnings: Vec::new() })
+        Ok(Self { setup, algorithms, registry, columns, warnings: Vec::new() })
     }
 
     /// What is odd about the study, though it can run.
@@ -144,18 +148,18 @@ impl Study {
         {
             return Some("`async` migration");
         }
-        self.frame.search.cases[0].stop.seconds.map(|_| "`stop.seconds`")
+        self.setup.search.instances[0].stop.seconds.map(|_| "`stop.seconds`")
     }
 
     /// How many runs it has, in both phases.
     pub fn runs(&self) -> u64 {
         let settings: usize =
             self.algorithms.iter().map(|algorithm| algorithm.settings.len()).sum();
-        let of = |round: &Round, settings: usize| {
-            round.replicates * (round.cases.len() * settings) as u64
+        let of = |round: &PhaseSetup, settings: usize| {
+            round.replicates * (round.instances.len() * settings) as u64
         };
-        of(&self.frame.search, settings)
-            + self.frame.confirm.as_ref().map_or(0, |round| of(round, self.algorithms.len()))
+        of(&self.setup.search, settings)
+            + self.setup.confirm.as_ref().map_or(0, |round| of(round, self.algorithms.len()))
     }
 }
 
@@ -185,8 +189,8 @@ fn idle_keys(root: &Node, expansions: &[Expansion<'_>]) -> Vec<String> {
     effects.into_iter().filter(|(_, matters)| !matters).map(|(warning, _)| warning).collect()
 }
 
-fn resolver<'a>(frame: &Frame, registry: &'a Registry) -> Result<Resolver<'a>, Failure> {
-    let problem = &frame.search.cases[0].problem;
+fn resolver<'a>(setup: &Setup, registry: &'a Registry) -> Result<Resolver<'a>, Failure> {
+    let problem = &setup.search.instances[0].problem;
     let mut shapes = vec![problem.describe().shape];
     for encoding in problem.encodings().iter().skip(1) {
         shapes.push(problem.encoded(encoding, false).map_err(Failure::input)?.describe().shape);
@@ -194,15 +198,15 @@ fn resolver<'a>(frame: &Frame, registry: &'a Registry) -> Result<Resolver<'a>, F
     Ok(Resolver { registry, encodings: problem.encodings(), shapes })
 }
 
-fn check_size(frame: &Frame, settings: usize) -> Result<(), String> {
+fn check_size(setup: &Setup, settings: usize) -> Result<(), String> {
     if settings > MOST_SETTINGS {
         return Err(format!("the study is past the limit of {MOST_SETTINGS} settings"));
     }
-    let runs = |round: &Round, settings: usize| {
-        u128::from(round.replicates) * round.cases.len() as u128 * settings as u128
+    let runs = |round: &PhaseSetup, settings: usize| {
+        u128::from(round.replicates) * round.instances.len() as u128 * settings as u128
     };
     let runs =
-        runs(&frame.search, settings).max(frame.confirm.as_ref().map_or(0, |round| runs(round, 1)));
+        runs(&setup.search, settings).max(setup.confirm.as_ref().map_or(0, |round| runs(round, 1)));
     if runs > MOST_RUNS as u128 {
         return Err(format!("{runs} runs are past the limit of {MOST_RUNS} runs"));
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use archipel_core::Random;
 
-use crate::{Document, Failure, Preset, Study, Toolbox};
+use crate::{Document, Failure, Preset, Registry, Study};
 
 const PRESETS: &[Preset] = &[
     Preset {
@@ -18,12 +18,7 @@ const PROBLEM: &str = "[problem]\nkind = \"onemax\"\nsize = 20\n";
 fn read(text: &str, sets: &[&str]) -> Result<Study, Failure> {
     let document = Document { name: "study".into(), text: format!("{PROBLEM}{text}") };
     let sets: Vec<String> = sets.iter().map(ToString::to_string).collect();
-    Study::from_text(
-        document,
-        Path::new(""),
-        &sets,
-        &Toolbox { presets: PRESETS, ..Toolbox::default() },
-    )
+    Study::from_text(document, Path::new(""), &sets, &Registry::default().with_presets(PRESETS))
 }
 
 /// One parameter of each setting of the last algorithm; `-` where it is left out.
@@ -46,10 +41,10 @@ fn labels(text: &str) -> Vec<String> {
 fn a_problem_alone_is_a_study() {
     let study = read("", &[]).unwrap();
     assert_eq!(
-        (study.runs(), study.frame.seed, study.algorithms[0].name.as_str()),
+        (study.runs(), study.setup.seed, study.algorithms[0].name.as_str()),
         (30, 1, "standard")
     );
-    assert_eq!(study.frame.search.cases[0].stop.evaluations, Some(100_000));
+    assert_eq!(study.setup.search.instances[0].stop.evaluations, Some(100_000));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub type FindSources<'a> = &'a dyn Fn(&Node, Phase) -> Result<Vec<Source>, Failu
 
 /// An instance, as a study uses it.
 #[derive(Clone)]
-pub struct Case {
+pub struct StudyInstance {
     pub name: String,
     /// A hash of its content.
     pub content: u64,
@@ -31,28 +31,28 @@ pub struct Case {
 
 /// One phase's replicates and instances.
 #[derive(Clone)]
-pub struct Round {
+pub struct PhaseSetup {
     pub replicates: u64,
-    pub cases: Vec<Case>,
+    pub instances: Vec<StudyInstance>,
     pub sources: Vec<Source>,
 }
 
-pub struct Frame {
+pub struct Setup {
     pub seed: u64,
     pub kind: &'static str,
     pub goal: Goal,
     /// Where the study's paths and its program start from.
     pub folder: PathBuf,
     pub log: Log,
-    pub search: Round,
-    pub confirm: Option<Round>,
+    pub search: PhaseSetup,
+    pub confirm: Option<PhaseSetup>,
     /// A hash of what defines the problem's fitness, apart from the instance.
     pub problem: u64,
     /// All of this as a study would write it, with the defaults spelled out.
     pub resolved: BTreeMap<String, Value>,
 }
 
-impl Frame {
+impl Setup {
     pub fn read(
         root: &Node,
         folder: &Path,
@@ -76,7 +76,7 @@ impl Frame {
         problem.insert("kind".into(), reader.entry.name.into());
         let mut limits = values(&stop);
         limits.extend(
-            search.cases[0]
+            search.instances[0]
                 .stop
                 .evaluations
                 .map(|budget| ("evaluations".into(), Value::Integer(budget as i64))),
@@ -97,7 +97,7 @@ impl Frame {
         Ok(Self {
             seed: top.integer("seed") as u64,
             kind: reader.entry.name,
-            goal: search.cases[0].problem.describe().goal,
+            goal: search.instances[0].problem.describe().goal,
             folder: folder.to_owned(),
             log: logging(&log),
             problem: fitness_hash(&reader.entry, &arguments),
@@ -107,17 +107,17 @@ impl Frame {
         })
     }
 
-    pub fn round(&self, phase: Phase) -> Option<&Round> {
+    pub fn phase(&self, phase: Phase) -> Option<&PhaseSetup> {
         match phase {
             Phase::Search => Some(&self.search),
             Phase::Confirm => self.confirm.as_ref(),
         }
     }
 
-    pub fn rounds(&self) -> impl Iterator<Item = (Phase, &Round)> {
+    pub fn phases(&self) -> impl Iterator<Item = (Phase, &PhaseSetup)> {
         [Phase::Search, Phase::Confirm]
             .into_iter()
-            .filter_map(|phase| Some((phase, self.round(phase)?)))
+            .filter_map(|phase| Some((phase, self.phase(phase)?)))
     }
 
     /// Drops each instance that repeats an earlier one, whose runs it would only copy. Returns a
@@ -126,12 +126,12 @@ impl Frame {
         let mut warnings = Vec::new();
         for round in [&mut self.search].into_iter().chain(&mut self.confirm) {
             let mut first = HashMap::new();
-            round.cases.retain(|case| {
-                let earlier = first.get(&case.content);
+            round.instances.retain(|instance| {
+                let earlier = first.get(&instance.content);
                 let warning = earlier.map(|earlier| {
-                    format!("the instance {} repeats {earlier}, and runs once", case.name)
+                    format!("the instance {} repeats {earlier}, and runs once", instance.name)
                 });
-                first.entry(case.content).or_insert_with(|| case.name.clone());
+                first.entry(instance.content).or_insert_with(|| instance.name.clone());
                 let is_new = warning.is_none();
                 warnings.extend(warning.filter(|warning| !warnings.contains(warning)));
                 is_new
@@ -202,7 +202,7 @@ impl ProblemReader<'_> {
         table: &Node,
         replicates: i64,
         phase: Phase,
-    ) -> Result<(Arguments, Round), Failure> {
+    ) -> Result<(Arguments, PhaseSetup), Failure> {
         let Entry { name, parameters, constructor: Constructor::Problem(build), .. } = self.entry
         else {
             unreachable!("the registry gave an operator for a problem")
@@ -216,38 +216,39 @@ impl ProblemReader<'_> {
             .get("instances")
             .map_or(Ok(Vec::new()), |patterns| (self.find)(patterns, phase))?;
         let arguments = arguments.with_files(self.folder.to_owned(), sources.clone());
-        let cases: Vec<Case> = build(&arguments)
+        let instances: Vec<StudyInstance> = build(&arguments)
             .map_err(|error| table.blame(&error))?
             .into_iter()
-            .map(|instance| self.case(instance))
+            .map(|instance| self.instance(instance))
             .collect();
 
         let mut contents = HashMap::new();
-        if let Some(twin) = cases
-            .iter()
-            .find(|case| *contents.entry(&case.name).or_insert(case.content) != case.content)
-        {
+        if let Some(twin) = instances.iter().find(|instance| {
+            *contents.entry(&instance.name).or_insert(instance.content) != instance.content
+        }) {
             return Err(table.refuse(format!(
                 "two different instances are named {}; rename a file",
                 twin.name
             )));
         }
-        let goals: HashSet<bool> =
-            cases.iter().map(|case| case.problem.describe().goal == Goal::Minimize).collect();
+        let goals: HashSet<bool> = instances
+            .iter()
+            .map(|instance| instance.problem.describe().goal == Goal::Minimize)
+            .collect();
         if goals.len() != 1 {
             return Err(
                 table.refuse("a problem needs at least one instance, and the same goal for all")
             );
         }
-        Ok((arguments, Round { replicates: replicates as u64, cases, sources }))
+        Ok((arguments, PhaseSetup { replicates: replicates as u64, instances, sources }))
     }
 
     fn confirmation(
         &self,
         problem: &Node,
         confirm: &Node,
-        search: &Round,
-    ) -> Result<Round, Failure> {
+        search: &PhaseSetup,
+    ) -> Result<PhaseSetup, Failure> {
         let own_keys = names(self.entry.parameters).filter(|key| INSTANCE_KEYS.contains(key));
         confirm.expect_keys("[confirm]", &own_keys.chain(["replicates"]).collect::<Vec<_>>())?;
         let replicates =
@@ -255,9 +256,9 @@ impl ProblemReader<'_> {
         let mut table = confirm.table("confirm")?.clone();
         table.shift_remove("replicates");
         if table.is_empty() {
-            return Ok(Round {
+            return Ok(PhaseSetup {
                 replicates: replicates as u64,
-                cases: search.cases.clone(),
+                instances: search.instances.clone(),
                 sources: Vec::new(),
             });
         }
@@ -269,7 +270,7 @@ impl ProblemReader<'_> {
         Ok(self.round(&confirm.with(Data::Table(table)), replicates, Phase::Confirm)?.1)
     }
 
-    fn case(&self, Instance { name, content, problem, .. }: Instance) -> Case {
+    fn instance(&self, Instance { name, content, problem, .. }: Instance) -> StudyInstance {
         let count =
             |name| self.stop.get(name).and_then(Value::as_integer).map(|count| count as u64);
         let mut stop = Stop {
@@ -287,6 +288,6 @@ impl ProblemReader<'_> {
         // A spreadsheet would run a name that starts with one of these as a formula.
         let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "./" } else { "" };
         let name = format!("{guard}{}", name.replace(char::is_control, " "));
-        Case { name, content: identity::hash([content]), problem, stop }
+        StudyInstance { name, content: identity::hash([content]), problem, stop }
     }
 }
