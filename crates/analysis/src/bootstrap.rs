@@ -3,10 +3,10 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::trial::{evaluations_per_success, shows_spread};
-use crate::{Interval, Trial};
+use crate::observation::{evaluations_per_success, shows_spread};
+use crate::{Interval, Observation};
 
-const RESAMPLES: usize = 999;
+pub(crate) const RESAMPLES: usize = 999;
 
 /// The 25th of 999 values has 2.5% of their distribution below it, with no need to interpolate.
 const TAIL: usize = 25;
@@ -15,11 +15,11 @@ const TAIL: usize = 25;
 ///
 /// Its upper end is infinite when successes are so rare that many resamples have none, and both
 /// ends are when there is no success at all.
-pub fn running_time_interval(trials: &[Trial], seed: u64) -> Interval {
-    if !trials.iter().any(|trial| trial.solved) {
+pub fn running_time_interval(runs: &[Observation], seed: u64) -> Interval {
+    if !runs.iter().any(|run| run.solved) {
         return Interval { low: f64::INFINITY, high: f64::INFINITY };
     }
-    bootstrap(seed, |generator| resampled_running_time(trials, generator))
+    bootstrap(seed, TAIL, |generator| resampled_running_time(runs, generator))
 }
 
 /// An interval for the first sample's expected running time over the second's.
@@ -27,49 +27,59 @@ pub fn running_time_interval(trials: &[Trial], seed: u64) -> Interval {
 /// There is none if a sample has one run or no success: resampling it would always give the same,
 /// and feign certainty.
 pub fn running_time_ratio_interval(
-    first: &[Trial],
-    second: &[Trial],
+    first: &[Observation],
+    second: &[Observation],
     seed: u64,
 ) -> Option<Interval> {
     (shows_spread(first) && shows_spread(second)).then(|| {
-        bootstrap(seed, |generator| {
+        bootstrap(seed, TAIL, |generator| {
             resampled_running_time(first, generator) / resampled_running_time(second, generator)
         })
     })
 }
 
-/// The middle 95% of a statistic that is never negative.
-fn bootstrap(seed: u64, mut statistic: impl FnMut(&mut Xoshiro256PlusPlus) -> f64) -> Interval {
+/// From the `tail`-th lowest to the `tail`-th highest value of a statistic that is never negative.
+pub(crate) fn bootstrap(
+    seed: u64,
+    tail: usize,
+    mut statistic: impl FnMut(&mut Xoshiro256PlusPlus) -> f64,
+) -> Interval {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut values: Vec<f64> = (0..RESAMPLES).map(|_| statistic(&mut generator)).collect();
 
     // Infinity over infinity could be anything, so such a resample counts against both ends.
     values.retain(|value| !value.is_nan());
     let undefined = RESAMPLES - values.len();
-    let Some(cut) = (TAIL - 1).checked_sub(undefined) else {
+    let Some(cut) = (tail - 1).checked_sub(undefined) else {
         return Interval { low: 0.0, high: f64::INFINITY };
     };
     values.sort_unstable_by(f64::total_cmp);
     Interval { low: values[cut], high: values[values.len() - 1 - cut] }
 }
 
-fn resampled_running_time(trials: &[Trial], generator: &mut Xoshiro256PlusPlus) -> f64 {
-    // Scaled here, because rand's own ranges may give other numbers in another release.
-    let mut draw = || ((u128::from(generator.next_u64()) * trials.len() as u128) >> 64) as usize;
-    evaluations_per_success((0..trials.len()).map(|_| &trials[draw()]))
+fn resampled_running_time(runs: &[Observation], generator: &mut Xoshiro256PlusPlus) -> f64 {
+    evaluations_per_success((0..runs.len()).map(|_| draw(runs, generator)))
+}
+
+/// One of the runs. The index is scaled here, as rand's own ranges may change between releases.
+pub(crate) fn draw<'a>(
+    runs: &'a [Observation],
+    generator: &mut Xoshiro256PlusPlus,
+) -> &'a Observation {
+    &runs[((u128::from(generator.next_u64()) * runs.len() as u128) >> 64) as usize]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::trial::trials;
+    use crate::observation::runs;
 
     const NEVER: f64 = f64::INFINITY;
 
     /// Sixty runs, of which `successes` solved, `step` evaluations apart.
-    fn sixty(successes: u64, step: u64) -> Vec<Trial> {
+    fn sixty(successes: u64, step: u64) -> Vec<Observation> {
         let times: Vec<u64> = (1..=successes).map(|index| index * step).collect();
-        trials(&times, 60 - times.len())
+        runs(&times, 60 - times.len())
     }
 
     /// SciPy's ends come from 200,000 resamples; ours, from fewer, scatter about them.
@@ -109,7 +119,7 @@ mod tests {
 
     #[test]
     fn a_sample_that_cannot_vary_gives_the_ratio_no_interval() {
-        let (some, none, one) = (sixty(40, 20), sixty(0, 1), trials(&[70], 0));
+        let (some, none, one) = (sixty(40, 20), sixty(0, 1), runs(&[70], 0));
         assert_eq!(running_time_interval(&one, 1), Interval { low: 70.0, high: 70.0 });
         assert_eq!(running_time_ratio_interval(&some, &one, 1), None);
         assert_eq!(running_time_ratio_interval(&none, &some, 1), None);
@@ -118,7 +128,7 @@ mod tests {
     #[test]
     fn a_large_sample_has_the_normal_interval() {
         // Times spread evenly over 1 to 20,000: their mean has a standard error of 40.82.
-        let runs = trials(&(1..=20_000).collect::<Vec<_>>(), 0);
+        let runs = runs(&(1..=20_000).collect::<Vec<_>>(), 0);
         let interval = running_time_interval(&runs, 1);
         assert!((interval.low - 9920.5).abs() < 10.0 && (interval.high - 10_080.5).abs() < 10.0);
     }

@@ -1,31 +1,52 @@
 //! Archipel's statistics, on plain numbers.
 //!
+//! A run is an [`Observation`], and [`Observation::order`] is the one order of runs on an instance.
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | Which setting is best? | [`choose_setting`], [`mean_ranks`] |
+//! | Is one algorithm better? | [`rank_test()`] on one instance, [`van_elteren`] on all; [`holm()`] |
+//! | By how much? | [`expected_running_time`], [`ert_ratio()`] |
+//! | Would it be on other instances? | [`wilcoxon`], [`friedman`], [`critical_difference`] |
+//! | How good is a front? | [`hypervolume()`] |
+//!
 //! Wherever values are ranked, lower is better. Every result is the same on every platform: the
 //! arithmetic is IEEE 754's, the other functions are `libm`'s, and the generator is a named one.
 
+mod across_instances;
+mod best_setting;
 mod bootstrap;
+#[cfg(test)]
+mod calibration;
+mod distributions;
+mod ert_ratio;
 mod holm;
-mod mann_whitney;
+mod hypervolume;
 mod mean_ratio;
+mod observation;
 mod order;
-mod standing;
+mod rank_test;
 mod success;
-mod trial;
 
+pub use across_instances::{Friedman, critical_difference, friedman, wilcoxon};
+pub use best_setting::{SettingChoice, Standing, best_setting, choose_setting, mean_ranks};
 pub use bootstrap::{running_time_interval, running_time_ratio_interval};
+pub use ert_ratio::{ErtRatio, ert_ratio};
 pub use holm::holm;
-pub use mann_whitney::{RankTest, mann_whitney, smallest_mann_whitney_p};
+pub use hypervolume::{MOST_OBJECTIVES, hypervolume};
 pub use mean_ratio::{mean_ratio, mean_ratio_interval};
+pub use observation::Observation as Trial;
+pub use observation::{Observation, expected_running_time, run_ranks, successes};
 pub use order::{median, quantile, ranks};
-pub use standing::{Standing, best_setting};
+pub use rank_test::{
+    RankTest, a12, mann_whitney, rank_test, smallest_mann_whitney_p, smallest_p, van_elteren,
+};
 pub use success::{fisher, wilson};
-pub use trial::{Trial, expected_running_time};
 
-/// The seed of every bootstrap. With it, `summary.csv` and a comparison show the same intervals.
+use distributions::Z;
+
+/// The seed of every bootstrap that a user sees, so that an interval is the same wherever it is shown.
 pub const BOOTSTRAP_SEED: u64 = 1;
-
-/// The normal deviate with 2.5% above it.
-const Z: f64 = 1.959_963_984_540_054;
 
 /// A 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]

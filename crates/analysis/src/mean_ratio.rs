@@ -1,11 +1,11 @@
 //! One factor between two algorithms' expected running times, over several instances.
 
-use crate::trial::shows_spread;
-use crate::{Interval, Trial, Z, expected_running_time};
+use crate::observation::shows_spread;
+use crate::{Interval, Observation, Z, expected_running_time};
 
 /// The geometric mean of each pair's first expected running time over its second. Every sample
 /// should have a success.
-pub fn mean_ratio(pairs: &[(&[Trial], &[Trial])]) -> f64 {
+pub fn mean_ratio(pairs: &[(&[Observation], &[Observation])]) -> f64 {
     let logarithms = pairs.iter().map(|(first, second)| {
         libm::log(expected_running_time(first) / expected_running_time(second))
     });
@@ -17,7 +17,7 @@ pub fn mean_ratio(pairs: &[(&[Trial], &[Trial])]) -> f64 {
 ///
 /// It is the delta method's, on logarithms. A bootstrap fails here: among many instances some
 /// resample nearly always has no success, and drags the whole mean to zero or infinity.
-pub fn mean_ratio_interval(pairs: &[(&[Trial], &[Trial])]) -> Option<Interval> {
+pub fn mean_ratio_interval(pairs: &[(&[Observation], &[Observation])]) -> Option<Interval> {
     let samples = || pairs.iter().flat_map(|&(first, second)| [first, second]);
     (!pairs.is_empty() && samples().all(shows_spread)).then(|| {
         let error = samples().map(log_variance).sum::<f64>().sqrt() / pairs.len() as f64;
@@ -27,13 +27,13 @@ pub fn mean_ratio_interval(pairs: &[(&[Trial], &[Trial])]) -> Option<Interval> {
 }
 
 /// The variance of the logarithm of a sample's expected running time.
-fn log_variance(trials: &[Trial]) -> f64 {
-    let spent: f64 = trials.iter().map(|trial| trial.evaluations as f64).sum();
-    let successes = trials.iter().filter(|trial| trial.solved).count() as f64;
+fn log_variance(runs: &[Observation]) -> f64 {
+    let spent: f64 = runs.iter().map(|run| run.evaluations as f64).sum();
+    let successes = runs.iter().filter(|run| run.solved).count() as f64;
     let influence =
-        |trial: &Trial| trial.evaluations as f64 / spent - f64::from(trial.solved) / successes;
-    let squares: f64 = trials.iter().map(influence).map(|influence| influence * influence).sum();
-    squares * trials.len() as f64 / (trials.len() - 1) as f64
+        |run: &Observation| run.evaluations as f64 / spent - f64::from(run.solved) / successes;
+    let squares: f64 = runs.iter().map(influence).map(|influence| influence * influence).sum();
+    squares * runs.len() as f64 / (runs.len() - 1) as f64
 }
 
 #[cfg(test)]
@@ -43,11 +43,11 @@ mod tests {
 
     use super::*;
     use crate::assert_close;
-    use crate::trial::trials;
+    use crate::observation::runs;
 
     #[test]
     fn instances_combine_by_geometric_mean() {
-        let [one, two, eight] = [10, 20, 80].map(|time| trials(&[time, time], 0));
+        let [one, two, eight] = [10, 20, 80].map(|time| runs(&[time, time], 0));
         let pairs = [(&two[..], &one[..]), (&eight[..], &one[..])];
         assert_close(mean_ratio(&pairs), 4.0);
         assert_close(mean_ratio_interval(&pairs).unwrap().high, 4.0);
@@ -58,10 +58,10 @@ mod tests {
     fn the_interval_holds_the_true_factor_nineteen_times_in_twenty() {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(1);
         // Random search, cut off at 1,000 evaluations: its expected running time is `mean`.
-        let mut sample = |mean: f64| -> Vec<Trial> {
+        let mut sample = |mean: f64| -> Vec<Observation> {
             let times = (0..30).map(|_| (-mean * libm::log(generator.random())).ceil() as u64);
             let solved: Vec<u64> = times.filter(|&time| time <= 1000).collect();
-            trials(&solved, 30 - solved.len())
+            runs(&solved, 30 - solved.len())
         };
         let held = (0..1000).filter(|_| {
             let samples =

@@ -1,5 +1,7 @@
 //! Quantiles and ranks.
 
+use std::cmp::Ordering;
+
 /// The value below which `share` of `sorted` lies, interpolated linearly as NumPy does by default.
 ///
 /// The values may be infinite. With no values the result is NaN.
@@ -31,11 +33,16 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// Each value's rank, from 1 for the lowest. Equal values share the mean of their ranks.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
+    // Adding zero makes -0 and 0 alike.
+    ranks_by(values, |a, b| (a + 0.0).total_cmp(&(b + 0.0)))
+}
+
+pub(crate) fn ranks_by<T>(values: &[T], compare: impl Fn(&T, &T) -> Ordering) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order.sort_unstable_by(|&a, &b| compare(&values[a], &values[b]));
     let mut ranks = vec![0.0; values.len()];
     let mut lower = 0;
-    for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
+    for tied in order.chunk_by(|&a, &b| compare(&values[a], &values[b]).is_eq()) {
         for &index in tied {
             ranks[index] = lower as f64 + (tied.len() + 1) as f64 / 2.0;
         }

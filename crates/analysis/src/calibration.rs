@@ -1,0 +1,77 @@
+//! Whether tests err and intervals hold as often as they claim, on simulated searches.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::observation::runs;
+use crate::{Observation, ert_ratio, van_elteren};
+
+const STUDIES: u32 = 1000;
+
+/// The mean evaluations that random search needs on each instance, in turn. Runs stop at 1,000.
+const DIFFICULTIES: [f64; 5] = [600.0, 50.0, 200.0, 1500.0, 5000.0];
+
+/// Numbers of instances, each with the runs of a side on one.
+const SIZES: [(usize, usize); 6] = [(1, 10), (1, 30), (5, 4), (5, 10), (40, 2), (40, 4)];
+
+fn random_search(mean: f64, count: usize, generator: &mut Xoshiro256PlusPlus) -> Vec<Observation> {
+    let times = (0..count).map(|_| (-mean * libm::log(generator.random())).ceil() as u64);
+    let solved: Vec<u64> = times.filter(|&time| time <= 1000).collect();
+    runs(&solved, count - solved.len())
+}
+
+/// The share of studies for which `judge` says true, among those for which it says anything. The
+/// first side is slower by `factor` on every instance.
+fn share(
+    (instances, count): (usize, usize),
+    factor: f64,
+    judge: impl Fn(&[(&[Observation], &[Observation])]) -> Option<bool>,
+) -> f64 {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(1);
+    let (mut judged, mut held) = (0, 0);
+    for _ in 0..STUDIES {
+        let sides =
+            |mean| [mean * factor, mean].map(|mean| random_search(mean, count, &mut generator));
+        let samples: Vec<_> = means(instances).map(sides).collect();
+        let pairs: Vec<_> =
+            samples.iter().map(|[first, second]| (&first[..], &second[..])).collect();
+        if let Some(holds) = judge(&pairs) {
+            judged += 1;
+            held += u32::from(holds);
+        }
+    }
+    f64::from(held) / f64::from(judged)
+}
+
+fn means(instances: usize) -> impl Iterator<Item = f64> {
+    DIFFICULTIES.into_iter().cycle().take(instances)
+}
+
+/// A run solves with chance p, and spends p times the instance's mean on average.
+fn true_ert(instances: usize, factor: f64) -> f64 {
+    let chance = |mean: f64| 1.0 - libm::exp(-1000.0 / (mean * factor));
+    let spent: f64 = means(instances).map(|mean| chance(mean) * mean * factor).sum();
+    spent / means(instances).map(chance).sum::<f64>()
+}
+
+#[test]
+fn equal_algorithms_get_a_verdict_one_time_in_twenty() {
+    for size in SIZES {
+        let errors = share(size, 1.0, |pairs| Some(van_elteren(pairs).p < 0.05));
+        println!("{size:?}: {errors:.3} get a verdict");
+        assert!((0.03..=0.07).contains(&errors), "{errors} at {size:?}");
+    }
+}
+
+#[test]
+fn a_reliable_interval_holds_the_true_ratio_nineteen_times_in_twenty() {
+    for (size, factor) in SIZES.into_iter().flat_map(|size| [(size, 1.0), (size, 0.4)]) {
+        let truth = true_ert(size.0, factor) / true_ert(size.0, 1.0);
+        let held = share(size, factor, |pairs| {
+            let ends = ert_ratio(pairs, 1).filter(|ratio| ratio.is_reliable)?.interval?;
+            Some(ends.low <= truth && truth <= ends.high)
+        });
+        println!("{size:?}, factor {factor}: {held:.3} hold");
+        assert!((0.925..=0.975).contains(&held), "{held} at {size:?} with a factor of {factor}");
+    }
+}
