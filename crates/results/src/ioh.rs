@@ -8,13 +8,12 @@ use std::path::Path;
 
 use archipel_core::Goal;
 use archipel_core::kinds::Number;
-use archipel_islands::Outcome;
 use archipel_problems::external::json_array;
 use archipel_study::Failure;
 use indexmap::IndexSet;
 
-use crate::Manifest;
-use crate::store::{Folder, Provenance, Store, listed_runs};
+use crate::store::{Folder, Store, listed_runs};
+use crate::{Manifest, Provenance, StoredResult};
 
 /// The version of the format, not of a program.
 const VERSION: &str = "0.3.22";
@@ -70,7 +69,7 @@ pub fn export_ioh(path: &Path, output: &Path) -> Result<usize, Failure> {
                 .map_err(Failure::file("write", output))?,
         };
         for record in store.record(id)?.iter() {
-            scenario.add(&record.outcome).map_err(Failure::file("write", output))?;
+            scenario.add(&record.result).map_err(Failure::file("write", output))?;
         }
         open = Some(scenario);
     }
@@ -137,13 +136,13 @@ impl Scenario {
         })
     }
 
-    fn add(&mut self, outcome: &Outcome) -> io::Result<()> {
+    fn add(&mut self, outcome: &StoredResult) -> io::Result<()> {
         // Without a row at the first and at the last evaluation, readers merge runs in silence.
         writeln!(self.data, "evaluations raw_y")?;
-        for point in outcome.trace.points() {
+        for point in &outcome.trace {
             writeln!(self.data, "{} {:?}", point.evaluation, self.goal.orient(point.cost))?;
         }
-        let found_at = outcome.trace.points().last().map_or(1, |point| point.evaluation);
+        let found_at = outcome.trace.last().map_or(1, |point| point.evaluation);
         if found_at < outcome.evaluations {
             writeln!(self.data, "{} {:?}", outcome.evaluations, outcome.best)?;
         }

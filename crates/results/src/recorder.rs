@@ -6,15 +6,15 @@ use archipel_core::kinds::Number;
 use archipel_islands::{Arrival, Observer, Row};
 use archipel_study::Failure;
 
-use crate::store::{Journal, Spool};
+use crate::format::journal::{LogLines, Logs};
+use crate::store::Journal;
 
 /// A log is spilled when it grows to this many bytes.
 const CHUNK: usize = 1 << 18;
 
 pub struct Recorder<'a> {
     journal: &'a Journal,
-    /// History, islands and migrations.
-    pub logs: [Spool; 3],
+    pub logs: Logs,
     /// A failed spill, which ends the run at the end of the epoch.
     pub failure: Option<Failure>,
 }
@@ -24,8 +24,8 @@ impl<'a> Recorder<'a> {
         Self { journal, logs: Default::default(), failure: None }
     }
 
-    fn line(&mut self, log: usize, cells: fmt::Arguments<'_>) {
-        let log = &mut self.logs[log];
+    fn line(&mut self, log: fn(&mut Logs) -> &mut LogLines, cells: fmt::Arguments<'_>) {
+        let log = log(&mut self.logs);
         let _ = writeln!(log.tail, "{cells}");
         if log.tail.len() >= CHUNK {
             match self.journal.append_chunk(std::mem::take(&mut log.tail)) {
@@ -52,14 +52,17 @@ fn figures(row: &Row) -> impl fmt::Display {
 
 impl Observer for Recorder<'_> {
     fn generation(&mut self, row: &Row) {
-        self.line(0, format_args!("{}", figures(row)));
+        self.line(|logs| &mut logs.history, format_args!("{}", figures(row)));
     }
 
     fn island(&mut self, island: usize, row: &Row) {
-        self.line(1, format_args!("{},{island}", figures(row)));
+        self.line(|logs| &mut logs.islands, format_args!("{},{island}", figures(row)));
     }
 
     fn arrival(&mut self, &Arrival { generation, from, to, fitness, accepted }: &Arrival) {
-        self.line(2, format_args!("{generation},{from},{to},{},{accepted}", Number(fitness)));
+        self.line(
+            |logs| &mut logs.migrations,
+            format_args!("{generation},{from},{to},{},{accepted}", Number(fitness)),
+        );
     }
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use archipel_core::kinds::Number;
-use archipel_islands::{Archipelago, Log, Observer, Outcome, Reason, Schedule, Stop};
-use archipel_results::Recorder;
+use archipel_islands::{Archipelago, Log, Observer, Schedule, Stop};
 use archipel_results::{ENGINE, Manifest};
-use archipel_results::{Folder, Header, Journal, Provenance, Record, Store};
+use archipel_results::{Folder, Header, Journal, Provenance, Store, StoredRun};
 use archipel_results::{RUN_FILES, STATISTICS_FILES, Tables, best_settings};
+use archipel_results::{Recorder, StopRule, StoredResult};
 use archipel_study::Run;
 use archipel_study::identity::RunId;
 use archipel_study::{Failure, Plan, Registry, limits};
@@ -65,31 +65,31 @@ impl Archive {
 }
 
 /// Why a stored run cannot be repeated, if it cannot.
-fn unrepeatable(run: &Run<'_>, stored: &Outcome) -> Option<&'static str> {
+fn unrepeatable(run: &Run<'_>, stored: &StoredResult) -> Option<&'static str> {
     let is_late = run.group.instance.stop.seconds.is_some_and(|allowed| stored.seconds >= allowed);
     let by_the_clock =
-        (is_late || stored.reason == Reason::Seconds).then_some("`stop.seconds` ran out");
+        (is_late || stored.stop == StopRule::Seconds).then_some("`stop.seconds` ran out");
     by_the_clock.or(run.group.setting.is_asynchronous().then_some("its migration is `async`"))
 }
 
 /// Runs a stored run again, and returns its outcome with the first way in which that differs.
 fn repeat(
     run: &Run<'_>,
-    stored: &Outcome,
+    stored: &StoredResult,
     log: Log,
     observer: &mut (dyn Observer + Send),
-) -> Result<(Outcome, Option<String>), Failure> {
+) -> Result<(StoredResult, Option<String>), Failure> {
     // The clock did not end the stored run, and must not end this one on a slower machine.
     let model =
         run.group.assemble_with(Stop { seconds: None, ..run.group.instance.stop }, log)?.model;
     let again = limits::thread_pool(None)?
         .install(|| Archipelago::new(&model, run.seed, Arc::default()).finish(observer));
     let again = again.map_err(|error| Failure::work(format!("{} failed: {error}", run.title())))?;
-    let again = again.ok_or_else(|| Failure::work("the run was abandoned"))?;
-    let brief = |outcome: &Outcome| {
+    let again = StoredResult::from(again.ok_or_else(|| Failure::work("the run was abandoned"))?);
+    let brief = |outcome: &StoredResult| {
         format!("{} after {} evaluations", Number(outcome.best), outcome.evaluations)
     };
-    let differs = Outcome { seconds: stored.seconds, ..again.clone() } != *stored;
+    let differs = !again.repeats(stored);
     let difference = differs.then(|| {
         format!(
             "{} does not repeat: it is stored with {}, and now went another way to {}",
@@ -110,7 +110,9 @@ pub fn verify(path: &Path, registry: &Registry, allow_program: bool) -> Result<V
     let (mut next_sample, mut skipped) = (0, None);
 
     for (index, run) in archive.plans.iter().flat_map(Plan::runs).enumerate() {
-        let Some(Record { outcome, .. }) = archive.store.record(run.id)? else { continue };
+        let Some(StoredRun { result: outcome, .. }) = archive.store.record(run.id)? else {
+            continue;
+        };
         verdict.rescored += 1;
         if let Some(fault) = misreported(&run, &outcome).filter(|_| verdict.faults.len() < SAMPLE) {
             verdict.faults.push(format!("{}: {fault}", run.title()));
@@ -138,7 +140,7 @@ pub fn verify(path: &Path, registry: &Registry, allow_program: bool) -> Result<V
     Ok(verdict)
 }
 
-fn misreported(run: &Run<'_>, outcome: &Outcome) -> Option<String> {
+fn misreported(run: &Run<'_>, outcome: &StoredResult) -> Option<String> {
     let (instance, goal) = (run.group.instance, run.group.study.setup.goal);
     let fitness = match instance.problem.rescore(&outcome.solution) {
         Ok(fitness) => fitness,
@@ -158,7 +160,7 @@ fn misreported(run: &Run<'_>, outcome: &Outcome) -> Option<String> {
             Number(outcome.best)
         ));
     }
-    (reached != (outcome.reason == Reason::Target))
+    (reached != (outcome.stop == StopRule::Target))
         .then(|| "`solved` does not agree with its best fitness".into())
 }
 
@@ -235,7 +237,7 @@ pub fn replay(
     let id: RunId = run_id.parse().map_err(|()| absent())?;
     let run =
         archive.plans.iter().flat_map(Plan::runs).find(|run| run.id == id).ok_or_else(absent)?;
-    let stored = archive.store.record(id)?.ok_or_else(absent)?.outcome;
+    let stored = archive.store.record(id)?.ok_or_else(absent)?.result;
     unrepeatable(&run, &stored).map_or(Ok(()), |cause| Err(refuse(cause)))?;
     let folder = Folder::new(output);
     if !folder.contents()?.is_empty() {
@@ -247,7 +249,7 @@ pub fn replay(
 
     folder.create()?;
     let journal =
-        Journal::new(&folder.store(), Header { engine: ENGINE, terms: Default::default() });
+        Journal::new(&folder.store(), Header { engine: ENGINE, fingerprint: Default::default() });
     let (log, mut recorder) = (
         Log { history: Schedule::Every(1), islands: true, migrations: true },
         Recorder::new(&journal),
@@ -255,7 +257,12 @@ pub fn replay(
     let written = repeat(&run, &stored, log, &mut recorder).and_then(|(outcome, difference)| {
         recorder.failure.map_or(Ok(()), Err)?;
         let mut tables = Tables::create(run.group.study, log, &folder, journal.id)?;
-        let record = Record { id, provenance: Provenance::of(&run), outcome, logs: recorder.logs };
+        let record = StoredRun {
+            id,
+            provenance: Provenance::of(&run),
+            result: outcome,
+            logs: recorder.logs,
+        };
         tables.write_single(&run, &record, &mut Store::open(output)?)?;
         tables.publish()?;
         for path in STATISTICS_FILES.map(|name| output.join(name)) {

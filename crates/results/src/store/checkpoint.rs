@@ -1,23 +1,28 @@
 //! A run in progress, saved so that it can go on in another process.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 
 use archipel_islands::Checkpoint;
 use archipel_study::Failure;
 use archipel_study::identity::RunId;
-use serde::{Deserialize, Serialize};
 
 use super::journal::{frame, unframe};
-use super::{Folder, Header, Journal, Spool, Store, folder};
+use super::{Folder, Header, Journal, Store, folder};
+use crate::format::checkpoint::{CheckpointFile, RunState};
+use crate::format::convert::upgrade_checkpoint;
+use crate::format::journal::Logs;
 
 const EXTENSION: &str = ".checkpoint";
+/// A checkpoint's first line; those of the first release have none. The number goes up whenever
+/// the engine's [`Checkpoint`] changes in a release, which then keeps a copy of the old type.
+const SIGNATURE: &[u8] = b"archipel checkpoint 2\n";
 
-#[derive(Serialize, Deserialize)]
-pub struct Saved {
-    pub id: RunId,
-    pub header: Header,
-    pub logs: [Spool; 3],
+/// A run between two generations.
+pub struct SavedRun {
+    /// What it has logged so far.
+    pub logs: Logs,
+    /// All that the engine needs to go on.
     pub state: Checkpoint,
 }
 
@@ -48,21 +53,34 @@ impl Folder {
     }
 }
 
-impl Saved {
-    pub fn write(&self, folder: &Folder, journal: &Journal) -> Result<(), Failure> {
-        let path = folder.checkpoint(self.id);
+impl SavedRun {
+    /// Replaces the run's checkpoint.
+    pub fn write(self, id: RunId, folder: &Folder, journal: &Journal) -> Result<(), Failure> {
+        let Self { logs, state } = self;
         // The chunks that it refers to must reach the disk before it does.
-        if self.logs.iter().any(|log| !log.chunks.is_empty()) {
+        if logs.chunks().next().is_some() {
             journal.sync()?;
         }
-        folder.replace(&path, &frame(self).map_err(Failure::file("write", &path))?, journal.id)
+        let path = folder.checkpoint(id);
+        let file = CheckpointFile { id, header: journal.header.clone(), logs, state };
+        let framed = frame(&file).map_err(Failure::file("write", &path))?;
+        folder.replace(&path, &[SIGNATURE, &framed].concat(), journal.id)
     }
 
-    /// A run's checkpoint, if it is whole, was made on these terms, and its logs are in the store.
+    /// A run's checkpoint, if it is whole, has this header, and its logs are in the store.
     pub fn read(folder: &Folder, id: RunId, header: &Header, store: &Store) -> Option<Self> {
-        let saved: Self =
-            unframe(&mut File::open(folder.checkpoint(id)).ok()?, &mut Vec::new()).ok()??;
-        let has_logs = saved.logs.iter().all(|log| store.has_chunks(&log.chunks));
-        (saved.id == id && saved.header == *header && has_logs).then_some(saved)
+        let file = decode(&fs::read(folder.checkpoint(id)).ok()?)?;
+        let has_logs = store.has_chunks(&Vec::from_iter(file.logs.chunks()));
+        let fits = file.id == id && file.header == *header && has_logs;
+        fits.then_some(Self { logs: file.logs, state: file.state })
     }
+}
+
+fn decode(mut bytes: &[u8]) -> Option<CheckpointFile<Checkpoint>> {
+    if let Some(mut framed) = bytes.strip_prefix(SIGNATURE) {
+        return unframe(&mut framed, &mut Vec::new()).ok()?;
+    }
+    let CheckpointFile::<RunState> { id, header, logs, state } =
+        unframe(&mut bytes, &mut Vec::new()).ok()??;
+    Some(CheckpointFile { id, header, logs, state: upgrade_checkpoint(state)? })
 }

@@ -39,7 +39,7 @@ impl Store {
             census.check(header, record.id, &record.provenance)
         })?;
         if let Some(manifest) = manifest {
-            let header = Header { engine: manifest.engine, terms: terms(&manifest.study) };
+            let header = Header { engine: manifest.engine, fingerprint: terms(&manifest.study) };
             // The CSV files are about to be replaced, and may hold runs whose journal is gone.
             for (id, provenance) in listed_runs(&folder.path).map_while(Result::ok) {
                 if header.engine != ENGINE || !store.has(id) {
@@ -103,15 +103,16 @@ impl<'a> Census<'a> {
     fn changed_term(&self, header: &Header, prefix: &str) -> Option<String> {
         // A key of `[log]` that an earlier release did not have is no difference.
         let newer = self.terms.keys().filter(|name| !name.starts_with("log."));
-        let mut names = header.terms.keys().chain(newer).filter(|name| name.starts_with(prefix));
+        let mut names =
+            header.fingerprint.keys().chain(newer).filter(|name| name.starts_with(prefix));
         let kind = header
-            .terms
+            .fingerprint
             .get_key_value("problem.kind")
             .filter(|_| prefix.is_empty())
             .map(|(name, _)| name);
-        let differs = |name: &&String| header.terms.get(*name) != self.terms.get(*name);
+        let differs = |name: &&String| header.fingerprint.get(*name) != self.terms.get(*name);
         let name = kind.filter(differs).or_else(|| names.find(differs))?;
-        let [there, here] = [&header.terms, &self.terms]
+        let [there, here] = [&header.fingerprint, &self.terms]
             .map(|terms| terms.get(name).map_or("not set", String::as_str));
         Some(format!("`{name}` is {there} there and {here} here"))
     }

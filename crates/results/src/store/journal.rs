@@ -9,24 +9,17 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use archipel_study::Failure;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::record::{Entry, Header, Record};
 use super::{FORMAT, folder};
+use crate::format::journal::{Entry, Header, Location, StoredRun};
 
 /// A journal's first line is this and the format's number.
 const SIGNATURE: &str = "archipel journal ";
 const FRAME_HEAD: usize = 8;
 /// A thousand shards leave a thousand journals, more than a process may have open.
 const MOST_OPEN: usize = 128;
-
-/// Where an entry starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Location {
-    journal: u64,
-    offset: u64,
-}
 
 pub(super) fn path_of(store: &Path, journal: u64) -> PathBuf {
     store.join(format!("{journal:016x}.journal"))
@@ -120,7 +113,7 @@ impl Journal {
         Self { id, header, path: path_of(store, id), file: Mutex::new(Ok(None)) }
     }
 
-    pub fn append_run(&self, record: Record) -> Result<Location, Failure> {
+    pub fn append_run(&self, record: StoredRun) -> Result<Location, Failure> {
         self.append(&Entry::Run(Box::new(record)))
     }
 

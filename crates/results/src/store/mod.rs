@@ -9,7 +9,6 @@ mod folder;
 mod journal;
 mod listing;
 mod manifest;
-mod record;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -17,22 +16,17 @@ use std::path::Path;
 use archipel_study::Failure;
 use archipel_study::identity::RunId;
 
-pub use checkpoint::Saved;
+pub use checkpoint::SavedRun;
 pub use compatibility::terms;
 pub use folder::Folder;
-pub use journal::{Journal, Location};
+pub use journal::Journal;
 pub use listing::listed_runs;
 pub use manifest::Manifest;
-pub use record::{Header, Provenance, Record, Spool};
 
 use journal::Reader;
-use record::Entry;
 
-/// The layout of a results folder. A release that changes it must migrate the earlier ones.
-pub const FORMAT: u32 = 1;
-
-/// Seeded results repeat within one engine version. It goes up in a release that changes them.
-pub const ENGINE: u32 = 1;
+use crate::format::journal::{Entry, Header, Location, LogLines, Provenance, StoredRun};
+use crate::format::{ENGINE, FORMAT};
 
 /// An index of the whole entries in a folder's journals.
 pub struct Store {
@@ -47,7 +41,7 @@ impl Store {
     /// Reads every journal. `inspect` sees each finished run, and may refuse the folder.
     pub fn scan(
         folder: &Folder,
-        mut inspect: impl FnMut(&Header, &Record) -> Result<(), Failure>,
+        mut inspect: impl FnMut(&Header, &StoredRun) -> Result<(), Failure>,
     ) -> Result<Self, Failure> {
         let reader = Reader::new(folder.store());
         let mut store =
@@ -69,8 +63,7 @@ impl Store {
                             }
                             failure
                         })?;
-                        let chunks: Vec<Location> =
-                            record.logs.iter().flat_map(|log| log.chunks.clone()).collect();
+                        let chunks: Vec<Location> = record.logs.chunks().collect();
                         if store.has_chunks(&chunks) {
                             store.note(record.id, location);
                         } else {
@@ -115,7 +108,7 @@ impl Store {
     }
 
     /// The record of a run, if it has finished.
-    pub fn record(&mut self, id: RunId) -> Result<Option<Record>, Failure> {
+    pub fn record(&mut self, id: RunId) -> Result<Option<StoredRun>, Failure> {
         let Some(&location) = self.runs.get(&id) else { return Ok(None) };
         match self.reader.read(location)? {
             Entry::Run(record) => Ok(Some(*record)),
@@ -126,7 +119,7 @@ impl Store {
     /// Hands over a log's lines, a bounded number at a time.
     pub fn read_log(
         &mut self,
-        log: &Spool,
+        log: &LogLines,
         mut take: impl FnMut(&str) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         for &location in &log.chunks {

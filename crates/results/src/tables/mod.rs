@@ -7,7 +7,7 @@ use std::fs;
 use std::time::Instant;
 
 use archipel_core::kinds::Number;
-use archipel_islands::{Log, Reason};
+use archipel_islands::Log;
 use archipel_problems::external::json_array;
 use archipel_study::{Failure, Plan, Study};
 use archipel_study::{Group, Run};
@@ -16,7 +16,8 @@ use sheet::Sheet;
 pub use sheet::cells;
 pub use statistics::best_settings;
 
-use crate::store::{Folder, Record, Store};
+use crate::StoredRun;
+use crate::store::{Folder, Store};
 
 const SETTING: &str = "phase,algorithm,setting,label,instance";
 const RUN: &str = "run_id,phase,algorithm,setting,instance,replicate";
@@ -169,7 +170,7 @@ impl Tables {
     pub fn write_single(
         &mut self,
         run: &Run<'_>,
-        record: &Record,
+        record: &StoredRun,
         store: &mut Store,
     ) -> Result<(), Failure> {
         let heading = Heading::of(&run.group)?;
@@ -179,17 +180,17 @@ impl Tables {
     fn write_run(
         &mut self,
         run: &Run<'_>,
-        record: &Record,
+        record: &StoredRun,
         heading: &Heading,
         store: &mut Store,
     ) -> Result<(), Failure> {
-        let (Run { id, replicate, seed, .. }, outcome) = (run, &record.outcome);
+        let (Run { id, replicate, seed, .. }, outcome) = (run, &record.result);
         let solved = run
             .group
             .instance
             .stop
             .target
-            .map(|_| (outcome.reason == Reason::Target).to_string())
+            .map(|_| outcome.is_solved().to_string())
             .unwrap_or_default();
         self.runs.line(format_args!(
             "{id},{}{replicate},{seed},{solved},{},{},{},{},{},{}\"{}\"",
@@ -198,7 +199,7 @@ impl Tables {
             outcome.evaluations,
             outcome.neighbours,
             outcome.generations,
-            outcome.reason.name(),
+            outcome.stop.name(),
             heading.parameters,
             json_array(&outcome.solution),
         ))?;
@@ -206,7 +207,12 @@ impl Tables {
 
         let whole = format!("{id},{}{replicate},", heading.run);
         let prefixes = [&whole, &whole, &format!("{id},")];
-        for ((sheet, log), prefix) in self.logs.iter_mut().zip(&record.logs).zip(prefixes) {
+        for ((sheet, log), prefix) in self
+            .logs
+            .iter_mut()
+            .zip([&record.logs.history, &record.logs.islands, &record.logs.migrations])
+            .zip(prefixes)
+        {
             if let Some(sheet) = sheet {
                 store.read_log(log, |lines| sheet.prefixed(prefix, lines))?;
             }

@@ -5,12 +5,13 @@ use archipel_analysis::{
     Standing, Trial, best_setting, expected_running_time, quantile, running_time_interval, wilson,
 };
 use archipel_core::kinds::Number;
-use archipel_islands::{Outcome, Reason, milestones};
+use archipel_islands::milestones;
 use archipel_study::Group;
 use archipel_study::{Failure, Plan};
 
 use super::Heading;
 use super::sheet::Sheet;
+use crate::StoredResult;
 use crate::store::Store;
 
 const MOST_POINTS: usize = 50;
@@ -21,10 +22,10 @@ fn each_outcome(
     group: &Group<'_>,
     replicates: u64,
     store: &mut Store,
-    mut visit: impl FnMut(&Outcome),
+    mut visit: impl FnMut(&StoredResult),
 ) -> Result<(), Failure> {
     for replicate in 1..=replicates {
-        store.record(group.run(replicate).id)?.iter().for_each(|record| visit(&record.outcome));
+        store.record(group.run(replicate).id)?.iter().for_each(|record| visit(&record.result));
     }
     Ok(())
 }
@@ -32,8 +33,8 @@ fn each_outcome(
 fn trials(group: &Group<'_>, replicates: u64, store: &mut Store) -> Result<Vec<Trial>, Failure> {
     let mut trials = Vec::new();
     each_outcome(group, replicates, store, |outcome| {
-        let (evaluations, solved) = (outcome.evaluations, outcome.reason == Reason::Target);
-        trials.push(Trial { evaluations, solved, cost: outcome.trace.best() });
+        let (evaluations, solved) = (outcome.evaluations, outcome.is_solved());
+        trials.push(Trial { evaluations, solved, cost: outcome.cost() });
     })?;
     Ok(trials)
 }
@@ -84,7 +85,7 @@ pub(super) fn write(
             costs
                 .iter_mut()
                 .zip(points)
-                .for_each(|(costs, &point)| costs.push(outcome.trace.cost_at(point)));
+                .for_each(|(costs, &point)| costs.push(outcome.cost_at(point)));
         })?;
         for (costs, &point) in costs.iter_mut().zip(points) {
             let [low, median, high] = quartiles(costs);

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use archipel_islands::{Archipelago, Progress, Stop};
-use archipel_results::{Folder, Journal, Location, Provenance, Record, Saved};
+use archipel_results::{Folder, Journal, Location, Provenance, SavedRun, StoredRun};
 use archipel_study::Run;
 use archipel_study::identity::RunId;
 use archipel_study::{Failure, Plan};
@@ -28,7 +28,7 @@ pub(super) struct Crew {
     /// Indices into the plan, and how many of them are taken.
     pub pending: Vec<u32>,
     pub taken: AtomicUsize,
-    pub checkpoints: Mutex<HashMap<RunId, Saved>>,
+    pub checkpoints: Mutex<HashMap<RunId, SavedRun>>,
     pub checkpoint_interval: Duration,
     pub folder: Folder,
     pub journal: Arc<Journal>,
@@ -93,17 +93,23 @@ impl Crew {
                 .store((WHOLE * share_done(&archipelago, run.group.instance.stop)) as u32, Relaxed);
             let stopping = self.stopping.load(Relaxed);
             if stopping || last_saved.elapsed() >= self.checkpoint_interval {
-                let (header, logs) = (self.journal.header.clone(), recorder.logs.clone());
-                Saved { id: run.id, header, logs, state: archipelago.checkpoint() }
-                    .write(&self.folder, &self.journal)?;
+                SavedRun { logs: recorder.logs.clone(), state: archipelago.checkpoint() }.write(
+                    run.id,
+                    &self.folder,
+                    &self.journal,
+                )?;
                 (has_checkpoint, last_saved) = (true, Instant::now());
             }
             if stopping {
                 return Ok(None);
             }
         };
-        let record =
-            Record { id: run.id, provenance: Provenance::of(run), outcome, logs: recorder.logs };
+        let record = StoredRun {
+            id: run.id,
+            provenance: Provenance::of(run),
+            result: outcome.into(),
+            logs: recorder.logs,
+        };
         let location = self.journal.append_run(record)?;
         if has_checkpoint {
             self.journal.sync()?;

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::{Duration, Instant};
 
 use archipel_results::Manifest;
-use archipel_results::{ENGINE, Folder, Header, Journal, Saved, Store, terms};
+use archipel_results::{ENGINE, Folder, Header, Journal, SavedRun, Store, terms};
 use archipel_results::{Tables, best_settings};
 use archipel_study::identity::RunId;
 use archipel_study::{Failure, Phase, Plan, Study, limits};
@@ -78,7 +78,7 @@ pub fn sweep(
     };
     let journal = Arc::new(Journal::new(
         &folder.store(),
-        Header { engine: ENGINE, terms: terms(&study.setup.resolved) },
+        Header { engine: ENGINE, fingerprint: terms(&study.setup.resolved) },
     ));
     let mut tables = None;
     if scope.shard.is_none() {
@@ -197,7 +197,7 @@ impl Sweep<'_> {
         let runs =
             pending.iter().take_while(|_| !saved.is_empty()).map(|&index| plan.run(index as usize));
         for run in runs.filter(|run| saved.contains(&run.id)) {
-            match Saved::read(&self.folder, run.id, &self.journal.header, &self.store) {
+            match SavedRun::read(&self.folder, run.id, &self.journal.header, &self.store) {
                 Some(checkpoint) => drop(checkpoints.insert(run.id, checkpoint)),
                 None => self.watcher.warn(&format!(
                     "the checkpoint of {} is damaged or outdated; it starts again",
