@@ -64,6 +64,5 @@ pub fn main_with(registry: Registry) -> ExitCode {
             output::complain(&failure);
             if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
         });
-    archipel_problems::external::end_programs();
     ExitCode::from(exit as u8)
 }

@@ -24,7 +24,7 @@ fn the_program_is_asked_once_for_each_evaluation_by_few_processes() {
     bench.write("fitness.sh", FIRST_GENE);
     let folder = bench.run(&study, "-j 3");
     let asked = questions(&bench);
-    assert!(asked.iter().sum::<usize>() == 2 * 307 && asked.len() <= 3, "{asked:?}");
+    assert!(asked.iter().sum::<usize>() == 2 * 307 && asked.len() <= 2 * 3, "{asked:?}");
     assert!(
         bench
             .table(&folder, "runs")
@@ -54,7 +54,7 @@ fn a_faulty_program_fails_with_the_genome_and_its_complaint() {
         ("read x; echo broken >&2; exit 3", &["genome: [", "broken", "status: 3"][..]),
         ("while read x; do echo nan; done", &["genome: [", "finite"]),
         ("while read x; do echo oops; done", &["\"oops\"", "no number"]),
-        ("sleep 600", &["timeout", "flush"]),
+        ("sleep 600", &["timeout", "slow to start"]),
     ] {
         let bench = Bench::new();
         bench.write("fitness.sh", program);

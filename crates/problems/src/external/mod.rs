@@ -1,12 +1,17 @@
 //! The `external` problem, whose fitness function is the user's program.
 
-mod child;
+mod answer;
+mod command;
+mod pool;
+mod process;
 mod program;
 
+use std::any::Any;
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use archipel_core::genome::{Batch, Genome, Shape};
 use archipel_core::kinds::{
@@ -14,8 +19,9 @@ use archipel_core::kinds::{
 };
 use archipel_core::{Description, Error, Goal, Instance, Problem};
 
-pub use child::end_programs;
-use program::Program;
+use command::Launch;
+pub use pool::{Doubt, Processes};
+use program::{Program, clipped};
 
 use crate::MOST_GENES;
 
@@ -23,6 +29,8 @@ use crate::MOST_GENES;
 pub const EXTERNAL_NAME: &str = "external";
 /// The one key of `[problem]` that cannot change a result.
 pub const TIMEOUT: &str = "timeout";
+/// The keys of a user's problem that enter no id, and may change in a folder.
+pub const FREE_KEYS: &[&str] = &[TIMEOUT, "cache", "retries", "on_failure"];
 
 /// A problem that a program scores.
 pub const EXTERNAL: Kind = Kind::problem(
@@ -64,21 +72,16 @@ pub const EXTERNAL: Kind = Kind::problem(
             .map_err(|error| Error::new(format!("in `genome`: {error}")).at("genome"))?;
         let goal =
             if arguments.word("goal") == "maximize" { Goal::Maximize } else { Goal::Minimize };
-        let launch = Launch {
-            command: arguments
-                .get("command")
-                .map_or(&[][..], Value::items)
-                .iter()
-                .map(Value::to_string)
-                .collect(),
-            folder: arguments.folder().to_owned(),
-            timeout: Duration::from_secs_f64(arguments.real(TIMEOUT)),
-        };
+        let words = arguments.get("command").map_or(&[][..], Value::items);
+        let words: Vec<String> = words.iter().map(Value::to_string).collect();
+        let timeout = Duration::from_secs_f64(arguments.real(TIMEOUT));
+        let launch = Launch::new(&words, arguments.folder(), None, timeout)
+            .map_err(|error| Error::new(error.to_string()))?;
         let problem = External {
             description: Description::new(shape, goal),
             offset,
-            launch,
-            idle: Mutex::default(),
+            launch: Arc::new(launch),
+            processes: Mutex::default(),
         };
         Ok(vec![Instance::new(EXTERNAL_NAME, genome.to_string(), problem)])
     },
@@ -128,19 +131,33 @@ fn shape(genome: &Value) -> Result<(Shape, f64), Error> {
     }
 }
 
-/// How to start the program.
-struct Launch {
-    command: Vec<String>,
-    folder: PathBuf,
-    timeout: Duration,
+/// The command that a problem starts, if it is an external one.
+pub fn command(problem: &dyn Problem) -> Option<&[String]> {
+    External::of(problem).map(|external| &external.launch.words[..])
+}
+
+/// The files under the study's folder that an external problem's `command` names, other than its
+/// instance: each one's name from that folder, and its path.
+pub fn command_files(problem: &dyn Problem) -> Vec<(String, PathBuf)> {
+    External::of(problem).map_or_else(Vec::new, |external| external.launch.files())
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct External {
     description: Description,
     offset: f64,
-    launch: Launch,
-    /// The processes that no thread is using. There are never more than threads.
-    idle: Mutex<Vec<Program>>,
+    launch: Arc<Launch>,
+    /// Its own, until it is adopted.
+    processes: Mutex<Processes>,
+}
+
+impl External {
+    fn of(problem: &dyn Problem) -> Option<&Self> {
+        (problem as &dyn Any).downcast_ref()
+    }
 }
 
 impl Problem for External {
@@ -149,13 +166,47 @@ impl Problem for External {
     }
 
     fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let lines: Vec<String> =
             batch.iter().map(|genome| json_array(&self.solution(genome))).collect();
-        let waiting = idle().pop();
-        let mut program = waiting.map_or_else(|| Program::start(&self.launch, &lines[0]), Ok)?;
-        program.ask(&lines, scores, &self.launch)?;
-        idle().push(program);
+        let failed = |program: &Program, deed: &str, genome: &str| {
+            let (sentence, genome) = (program.sentence(deed), clipped(genome));
+            Error::new(format!("{sentence}\n  genome: {genome}{}", program.post_mortem()))
+        };
+        let processes = locked(&self.processes).clone();
+        let must_check_start = !self.launch.starts_cleanly.load(Relaxed);
+        let mut program = processes
+            .take(&self.launch)
+            .map_err(|error| Error::new(format!("{error}\n  genome: {}", clipped(&lines[0]))))?;
+        let mut stray = program.unasked_output();
+        if stray.is_none() {
+            program.process.send(lines.join("\n") + "\n");
+            for (genome, score) in lines.iter().zip(scores) {
+                let deed = match program.answer() {
+                    Ok(line) => match line.parse::<f64>() {
+                        Ok(fitness) if fitness.is_finite() => {
+                            *score = fitness;
+                            continue;
+                        }
+                        Ok(_) => format!("answered {line:?}, but a fitness must be finite"),
+                        Err(_) => format!("answered {:?}, which is no number", clipped(&line)),
+                    },
+                    Err(silence) => program.diagnose(silence),
+                };
+                return Err(failed(&program, &deed, genome));
+            }
+            stray = program.unasked_output();
+        }
+        if stray.is_none() && must_check_start {
+            stray = program.leftover_answer(Instant::now() + program.patience_at_start());
+        }
+        match stray {
+            Some(deed) => {
+                processes.doubt(&program, &deed);
+                return Err(failed(&program, &deed, &lines[lines.len() - 1]));
+            }
+            None if must_check_start => self.launch.starts_cleanly.store(true, Relaxed),
+            None => processes.put_back(program),
+        }
         Ok(())
     }
 

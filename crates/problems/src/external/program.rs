@@ -1,208 +1,173 @@
-//! The conversation with one process: a line for each genome, a line for each answer.
-//!
-//! Three threads serve its pipes, so that no full pipe can block either side.
+//! The conversation with one process: a line for each genome, and a line for each answer.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
-use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::thread;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use archipel_core::Error;
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::RecvTimeoutError;
 
-use super::Launch;
-use super::child::Process;
+use super::answer::read_numbers;
+use super::command::Launch;
+use super::process::{GRACE_PERIOD, Process};
 
-/// How much of the program's standard error, and of a genome or an answer, a message shows.
-const SHOWN: usize = 2000;
+/// How much of a genome or an answer a message shows.
+const SHOWN_BYTES: usize = 2000;
 const LONGEST_ANSWER: usize = 1 << 16;
+/// How often a wait for the end of the output looks whether the process has exited.
+const EXIT_POLL: Duration = Duration::from_millis(20);
 
+/// A running program.
 pub(super) struct Program {
-    process: Arc<Process>,
-    /// Text for its input, or `None` to close that.
-    questions: Sender<Option<String>>,
-    output: Receiver<Vec<u8>>,
-    /// The end of its standard error, once that is closed.
-    complaints: Receiver<Vec<u8>>,
-    /// Output that is not yet a whole line.
+    pub launch: Arc<Launch>,
+    pub process: Arc<Process>,
+    pub started: Instant,
+    /// Output that has arrived, and has not been taken as an answer.
     unread: Vec<u8>,
-    has_answered: bool,
+    answers: u64,
+    slowest_answer: Duration,
 }
 
-fn clipped(text: &str) -> String {
-    let end = text.floor_char_boundary(SHOWN);
+/// Why no line came.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NoAnswer {
+    Exited,
+    TimedOut,
+}
+
+pub(super) fn clipped(text: &str) -> String {
+    let end = text.floor_char_boundary(SHOWN_BYTES);
     format!("{}{}", &text[..end], if end < text.len() { "..." } else { "" })
 }
 
 impl Program {
-    /// `genome` is the first that it will be asked about, for the message if it cannot start.
-    pub fn start(launch: &Launch, genome: &str) -> Result<Self, Error> {
-        Self::spawn(launch).map_err(|error| {
-            let name = &launch.command[0];
-            let advice = if name.contains(' ') {
-                "; there is no shell, so list each argument on its own"
-            } else if launch.folder.join(name).is_file() {
-                "; to run a file, write ./ before it, or name its interpreter first"
-            } else {
-                ""
-            };
-            Error::new(format!(
-                "cannot start the program `{name}`: {error}{advice}\n  genome: {}",
-                clipped(genome)
-            ))
-        })
+    pub fn new(launch: Arc<Launch>, process: Arc<Process>) -> Self {
+        let (started, slowest_answer) = (Instant::now(), Duration::ZERO);
+        Self { launch, process, started, unread: Vec::new(), answers: 0, slowest_answer }
     }
 
-    fn spawn(launch: &Launch) -> io::Result<Self> {
-        let (name, folder) =
-            (Path::new(&launch.command[0]), std::path::absolute(launch.folder.join("."))?);
-        let mut command = Command::new(if name.components().count() > 1 {
-            folder.join(name)
-        } else {
-            name.to_owned()
-        });
-        command
-            .args(&launch.command[1..])
-            .current_dir(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-
-        let (questions, asked) = crossbeam_channel::unbounded::<Option<String>>();
-        let closer = questions.clone();
-        let process = Process::spawn(&mut command, move || drop(closer.send(None)))?;
-        let mut input = process.child().stdin.take();
-        thread::Builder::new().spawn(move || {
-            for text in asked {
-                // A failed write shows as the end of its output.
-                input = input.zip(text).and_then(|(mut input, text)| {
-                    input.write_all(text.as_bytes()).ok().map(|()| input)
-                });
-            }
-        })?;
-
-        let (speaker, output) = crossbeam_channel::bounded(16);
-        let stdout = process.child().stdout.take();
-        thread::Builder::new()
-            .spawn(move || drain(stdout, |bytes| speaker.send(bytes.to_vec()).is_ok()))?;
-        let (complainer, complaints) = crossbeam_channel::bounded(1);
-        let stderr = process.child().stderr.take();
-        thread::Builder::new().spawn(move || {
-            let mut tail = Vec::new();
-            drain(stderr, |bytes| {
-                tail.extend(bytes);
-                tail.drain(..tail.len().saturating_sub(SHOWN));
-                true
-            });
-            let _ = complainer.send(tail);
-        })?;
-        Ok(Self { process, questions, output, complaints, unread: Vec::new(), has_answered: false })
-    }
-
-    /// Asks for each genome's fitness. After a failure the program is gone.
-    pub fn ask(
-        &mut self,
-        genomes: &[String],
-        scores: &mut [f64],
-        launch: &Launch,
-    ) -> Result<(), Error> {
-        self.expect_silence().map_err(|cause| self.fail(cause, &genomes[0], launch))?;
-        let _ = self.questions.send(Some(genomes.join("\n") + "\n"));
-        for (genome, score) in genomes.iter().zip(scores) {
-            *score =
-                self.answer(launch.timeout).map_err(|cause| self.fail(cause, genome, launch))?;
+    /// Waits for the next answer.
+    pub fn answer(&mut self) -> Result<String, NoAnswer> {
+        let asked = Instant::now();
+        let line = self.line(asked + self.launch.timeout)?;
+        self.slowest_answer = self.slowest_answer.max(asked.elapsed());
+        if self.answers == 0 {
+            self.launch.has_answered.store(true, Relaxed);
         }
-        self.expect_silence().map_err(|cause| self.fail(cause, &genomes[genomes.len() - 1], launch))
+        self.answers += 1;
+        Ok(line)
     }
 
-    /// A line too many would give every later genome another's fitness.
-    fn expect_silence(&mut self) -> Result<(), String> {
-        self.unread.extend(self.output.try_iter().take(1).flatten());
-        match String::from_utf8_lossy(&self.unread).lines().next() {
-            None => Ok(()),
-            Some(extra) => Err(format!(
-                "printed more lines than it was asked for, such as {:?}; print notes to standard error",
-                clipped(extra)
-            )),
-        }
-    }
-
-    fn answer(&mut self, timeout: Duration) -> Result<f64, String> {
-        let deadline = Instant::now() + timeout;
+    fn line(&mut self, deadline: Instant) -> Result<String, NoAnswer> {
         let end = loop {
-            match self.unread.iter().position(|&byte| byte == b'\n') {
-                Some(end) => break end + 1,
-                None if self.unread.len() > LONGEST_ANSWER => break self.unread.len(),
-                None => {}
+            if let Some(newline) = self.unread.iter().position(|&byte| byte == b'\n') {
+                break newline + 1;
             }
-            match self.output.recv_deadline(deadline) {
+            if self.unread.len() > LONGEST_ANSWER {
+                break self.unread.len();
+            }
+            match self.process.output.recv_deadline(deadline.min(Instant::now() + GRACE_PERIOD)) {
                 Ok(bytes) => self.unread.extend(bytes),
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err("stopped before it answered".into());
+                Err(RecvTimeoutError::Disconnected) => return Err(NoAnswer::Exited),
+                // What it has started may hold its output open. Ending that closes it.
+                Err(_) if self.process.has_exited() && Instant::now() < deadline => {
+                    self.process.end();
                 }
-                Err(RecvTimeoutError::Timeout) => {
-                    let flush = "it must end each answer with a newline and flush it, as in print(x, flush=True)";
-                    let advice = if self.has_answered {
-                        "raise `problem.timeout` if it is only slow"
-                    } else {
-                        flush
-                    };
-                    return Err(format!(
-                        "gave no answer within the timeout of {} s; {advice}",
-                        timeout.as_secs_f64()
-                    ));
-                }
+                Err(_) if Instant::now() >= deadline => return Err(NoAnswer::TimedOut),
+                Err(_) => {}
             }
         };
-        let line = String::from_utf8_lossy(&self.unread[..end]);
-        let answer = match line.trim().parse::<f64>() {
-            Ok(fitness) if fitness.is_finite() => Ok(fitness),
-            Ok(_) => Err(format!(
-                "answered {:?}, but a fitness must be finite; use a large penalty",
-                line.trim()
-            )),
-            Err(_) => Err(format!("answered {:?}, which is no number", clipped(line.trim()))),
-        };
+        let line = String::from_utf8_lossy(&self.unread[..end]).trim().to_owned();
         self.unread.drain(..end);
-        self.has_answered = true;
-        answer
+        Ok(line)
     }
 
-    fn fail(&mut self, cause: String, genome: &str, launch: &Launch) -> Error {
-        let mut message = format!(
-            "the program `{}` {cause}\n  genome: {}",
-            launch.command.join(" "),
-            clipped(genome)
-        );
+    /// Output that has arrived although every genome has been answered, in words.
+    pub fn unasked_output(&mut self) -> Option<String> {
+        self.unread.extend(self.process.output.try_recv().unwrap_or_default());
+        let text = String::from_utf8_lossy(&self.unread);
+        Some(too_many_lines(text.lines().next()?))
+    }
+
+    /// How long to wait for an answer that a stray line at the start would have left to come.
+    pub fn patience_at_start(&self) -> Duration {
+        // Its first lines may all be stray ones, which tell nothing of its speed.
+        if self.answers < 4 { self.launch.timeout } else { self.patience(Duration::from_secs(5)) }
+    }
+
+    /// The least wait, and some more for a program that is slow to answer.
+    pub fn patience(&self, least: Duration) -> Duration {
+        (least + 3 * self.slowest_answer).min(self.launch.timeout)
+    }
+
+    /// Closes its input and ends it. If an answer is left over, a stray line was taken for one
+    /// earlier, and this says so. Other output at its end is harmless.
+    pub fn leftover_answer(&mut self, deadline: Instant) -> Option<String> {
+        self.process.close_input();
+        let leftover = loop {
+            match self.line(deadline.min(Instant::now() + EXIT_POLL)) {
+                Ok(line) if read_numbers(&line, &mut Vec::new()) => break Some(line),
+                Err(NoAnswer::Exited) => break None,
+                _ if Instant::now() >= deadline => break None,
+                Err(NoAnswer::TimedOut) if self.process.has_exited() => drop(self.process.end()),
+                _ => {}
+            }
+        };
+        self.process.end_by(deadline.min(Instant::now() + GRACE_PERIOD));
+        leftover.as_deref().map(too_many_lines)
+    }
+
+    /// Ends a program that did not answer, and says what became of it.
+    pub fn diagnose(&mut self, silence: NoAnswer) -> String {
+        if silence == NoAnswer::Exited {
+            return "stopped before it answered".to_owned();
+        }
+        let advice = if !self.unread.is_empty() {
+            "it must end each answer with a newline"
+        } else if self.launch.has_answered.load(Relaxed) {
+            "raise `problem.timeout` if it is only slow"
+        } else if self.process.has_unread_input() {
+            "it has not read its input; raise `problem.timeout` if it is slow to start"
+        } else if self.answers_at_end_of_input() {
+            "it must flush each answer, as in print(x, flush=True)"
+        } else {
+            "raise `problem.timeout` if it is only slow"
+        };
+        // Given time, it would go on to genomes that the next process is asked about.
+        self.process.end_by(Instant::now());
+        let seconds = self.launch.timeout.as_secs_f64();
+        format!("gave no answer within the timeout of {seconds} s; {advice}")
+    }
+
+    /// A program that does not flush lets go of its answers when it exits.
+    fn answers_at_end_of_input(&mut self) -> bool {
+        self.process.close_input();
+        self.process.output.recv_timeout(2 * GRACE_PERIOD).is_ok()
+    }
+
+    /// A sentence on what the program did.
+    pub fn sentence(&self, deed: &str) -> String {
+        format!("the program `{}` {deed}", self.launch.words.join(" "))
+    }
+
+    /// Ends the program, and gives the lines that follow a message: how it ended, and what it said.
+    pub fn post_mortem(&self) -> String {
+        let mut lines = String::new();
         if let Some(status) = self.process.end().filter(|status| !status.success()) {
-            message += &format!("\n  it ended with {status}");
+            lines += &format!("\n  it ended with {status}");
         }
-        let complaints =
-            self.complaints.recv_timeout(Duration::from_millis(200)).unwrap_or_default();
-        if !complaints.trim_ascii().is_empty() {
-            let text = String::from_utf8_lossy(complaints.trim_ascii()).replace('\n', "\n    ");
-            message += &format!("\n  the end of its standard error:\n    {text}");
+        let errors = self.process.error_output();
+        if !errors.is_empty() {
+            let indented = errors.replace('\n', "\n    ");
+            lines += &format!("\n  the end of its standard error:\n    {indented}");
         }
-        Error::new(message)
+        lines
     }
 }
 
-impl Drop for Program {
-    fn drop(&mut self) {
-        self.process.end();
-    }
-}
-
-/// Reads a pipe until it closes or `take` returns false.
-fn drain(pipe: Option<impl Read>, mut take: impl FnMut(&[u8]) -> bool) {
-    let (Some(mut pipe), mut buffer) = (pipe, [0; 8192]) else { return };
-    loop {
-        match pipe.read(&mut buffer) {
-            Ok(length) if length > 0 && take(&buffer[..length]) => {}
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            _ => return,
-        }
-    }
+fn too_many_lines(example: &str) -> String {
+    format!(
+        "printed more lines than it was asked for, such as {:?}; a stray line gives each later \
+         genome the fitness of another, so print notes to standard error",
+        clipped(example)
+    )
 }

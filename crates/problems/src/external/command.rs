@@ -1,0 +1,104 @@
+//! The `command` of an external problem: how its program starts, and which files it names.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use archipel_core::Error;
+
+use super::process::Process;
+
+/// Stands in `command` for the path of an instance's file.
+const PLACEHOLDER: &str = "{instance}";
+
+/// How to start the program for one instance, and what its processes have shown so far.
+pub(super) struct Launch {
+    /// The program and its arguments.
+    pub words: Vec<String>,
+    folder: PathBuf,
+    instance: Option<PathBuf>,
+    pub timeout: Duration,
+    /// Whether a process has been seen to start without printing a stray line.
+    pub starts_cleanly: AtomicBool,
+    /// Whether a process has answered, which shows that the program flushes its output.
+    pub has_answered: AtomicBool,
+}
+
+impl Launch {
+    pub fn new(
+        words: &[String],
+        folder: &Path,
+        instance: Option<&Path>,
+        timeout: Duration,
+    ) -> io::Result<Self> {
+        // The program runs in another folder than we do.
+        let instance = instance.map(std::path::absolute).transpose()?;
+        let filled = |word: &String| match &instance {
+            Some(path) => word.replace(PLACEHOLDER, &path.to_string_lossy()),
+            None => word.clone(),
+        };
+        Ok(Self {
+            words: words.iter().map(filled).collect(),
+            folder: std::path::absolute(folder.join("."))?,
+            instance,
+            timeout,
+            starts_cleanly: AtomicBool::new(false),
+            has_answered: AtomicBool::new(false),
+        })
+    }
+
+    pub fn start(&self) -> Result<Process, Error> {
+        let name = &self.words[0];
+        let is_path = Path::new(name).components().count() > 1;
+        let mut command = Command::new(if is_path { self.folder.join(name) } else { name.into() });
+        command.args(&self.words[1..]).current_dir(&self.folder);
+        Process::spawn(&mut command).map_err(|error| {
+            let advice = if name.contains(' ') {
+                "; there is no shell, so list each argument on its own"
+            } else if self.folder.join(name).is_file() {
+                "; to run a file, write ./ before it, or name its interpreter first"
+            } else {
+                ""
+            };
+            Error::new(format!("cannot start the program `{name}`: {error}{advice}"))
+        })
+    }
+
+    /// The files under the study's folder that the command names, but for the instance's own.
+    pub fn files(&self) -> Vec<(String, PathBuf)> {
+        let folder = without_dots(&self.folder);
+        let instance = self.instance.as_deref().map(without_dots);
+        // A file may be a whole word, or part of one, as in `--model=net.bin` or after `sh -c`.
+        let parts = self.words.iter().flat_map(|word| word.split([' ', '=', '\'', '"', ';']));
+        let values = self.words.iter().filter_map(|word| Some(word.split_once('=')?.1));
+        let mut files = Vec::new();
+        for name in self.words.iter().map(String::as_str).chain(values).chain(parts) {
+            let path = without_dots(&self.folder.join(name));
+            if let Ok(inside) = path.strip_prefix(&folder)
+                && path.is_file()
+                && Some(&path) != instance.as_ref()
+            {
+                let steps: Vec<_> = inside.iter().map(|step| step.to_string_lossy()).collect();
+                files.push((steps.join("/"), path.clone()));
+            }
+        }
+        files.sort();
+        files.dedup();
+        files
+    }
+}
+
+/// An absolute path with each `..` applied. Links are not followed: they count where they are.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}

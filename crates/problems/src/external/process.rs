@@ -1,0 +1,193 @@
+//! One child process, started so that it cannot outlive this one.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::locked;
+
+/// How long a program gets to clean up and exit once its input is closed.
+pub(super) const GRACE_PERIOD: Duration = Duration::from_millis(250);
+/// How much of the end of a program's standard error is kept.
+const KEPT_ERROR_BYTES: usize = 2000;
+
+/// A child process, with whatever it starts in turn.
+///
+/// A thread serves each of its three pipes, so that no full pipe can block either side.
+pub(super) struct Process {
+    child: Mutex<Child>,
+    guard: Mutex<Option<Child>>,
+    /// Set once it has been ended: its exit status, if it exited by itself.
+    ended: OnceLock<Option<ExitStatus>>,
+    input: Sender<Input>,
+    /// The pipe to its input, for as long as that is open.
+    input_pipe: Weak<ChildStdin>,
+    /// Its standard output, in pieces as they arrive.
+    pub output: Receiver<Vec<u8>>,
+    /// The end of its standard error, once that is closed.
+    error_output: Receiver<Vec<u8>>,
+}
+
+enum Input {
+    Text(String),
+    Close,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        let guard = guard(command);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn()?;
+        let (Some(stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped")
+        };
+        let stdin = Arc::new(stdin);
+        Ok(Self {
+            child: Mutex::new(child),
+            guard: Mutex::new(guard),
+            ended: OnceLock::new(),
+            input_pipe: Arc::downgrade(&stdin),
+            input: write_in_background(stdin)?,
+            output: read_in_background(stdout)?,
+            error_output: keep_tail_in_background(stderr)?,
+        })
+    }
+
+    /// Writes to its input, without waiting. A failed write shows as the end of its output.
+    pub fn send(&self, text: String) {
+        let _ = self.input.send(Input::Text(text));
+    }
+
+    /// Closes its input, after all that was sent.
+    pub fn close_input(&self) {
+        let _ = self.input.send(Input::Close);
+    }
+
+    /// Whether it is known not to have read all that was sent.
+    pub fn has_unread_input(&self) -> bool {
+        self.input_pipe.upgrade().is_some_and(|pipe| holds_bytes(&pipe))
+    }
+
+    pub fn has_exited(&self) -> bool {
+        !matches!(locked(&self.child).try_wait(), Ok(None))
+    }
+
+    /// Closes its input, and kills it unless it exits within the grace period.
+    pub fn end(&self) -> Option<ExitStatus> {
+        self.end_by(Instant::now() + GRACE_PERIOD)
+    }
+
+    /// Closes its input, and kills it at the deadline. Returns its status if it exited before.
+    pub fn end_by(&self, deadline: Instant) -> Option<ExitStatus> {
+        self.close_input();
+        *self.ended.get_or_init(|| {
+            while !self.has_exited() && Instant::now() < deadline {
+                thread::sleep(Duration::from_millis(1));
+            }
+            let mut child = locked(&self.child);
+            let by_itself = child.try_wait().ok().flatten();
+            // Waiting closes the guard's input. These fail only on what is gone already.
+            let _ = locked(&self.guard).as_mut().map(Child::wait);
+            let _ = child.kill().and_then(|()| child.wait());
+            by_itself
+        })
+    }
+
+    /// The end of what it wrote to standard error. Ask once, after it has been ended.
+    pub fn error_output(&self) -> String {
+        let tail = self.error_output.recv_timeout(GRACE_PERIOD).unwrap_or_default();
+        String::from_utf8_lossy(tail.trim_ascii()).into_owned()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn write_in_background(pipe: Arc<ChildStdin>) -> io::Result<Sender<Input>> {
+    let (sender, receiver) = crossbeam_channel::unbounded();
+    thread::Builder::new().spawn(move || {
+        while let Ok(Input::Text(text)) = receiver.recv() {
+            if (&*pipe).write_all(text.as_bytes()).is_err() {
+                break;
+            }
+        }
+    })?;
+    Ok(sender)
+}
+
+fn read_in_background(mut pipe: impl Read + Send + 'static) -> io::Result<Receiver<Vec<u8>>> {
+    let (sender, receiver) = crossbeam_channel::bounded(16);
+    thread::Builder::new().spawn(move || {
+        while let Some(piece) = next_piece(&mut pipe) {
+            if sender.send(piece).is_err() {
+                break;
+            }
+        }
+    })?;
+    Ok(receiver)
+}
+
+fn keep_tail_in_background(mut pipe: impl Read + Send + 'static) -> io::Result<Receiver<Vec<u8>>> {
+    let (sender, receiver) = crossbeam_channel::bounded(1);
+    thread::Builder::new().spawn(move || {
+        let mut tail = Vec::new();
+        while let Some(piece) = next_piece(&mut pipe) {
+            tail.extend(piece);
+            tail.drain(..tail.len().saturating_sub(KEPT_ERROR_BYTES));
+        }
+        let _ = sender.send(tail);
+    })?;
+    Ok(receiver)
+}
+
+/// Waits for more bytes from a pipe. `None` once it is closed.
+fn next_piece(pipe: &mut impl Read) -> Option<Vec<u8>> {
+    let mut buffer = [0; 8192];
+    loop {
+        match pipe.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => return None,
+            Ok(length) => return Some(buffer[..length].to_vec()),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn holds_bytes(pipe: &ChildStdin) -> bool {
+    rustix::io::ioctl_fionread(pipe).is_ok_and(|bytes| bytes > 0)
+}
+
+#[cfg(not(unix))]
+fn holds_bytes(_: &ChildStdin) -> bool {
+    false
+}
+
+/// Puts the command in a process group with a guard, which kills the group once its input closes.
+///
+/// That happens however we end, even at `kill -9`, and reaches what the program starts in turn.
+/// The group also keeps Ctrl-C from the program.
+#[cfg(unix)]
+fn guard(command: &mut Command) -> Option<Child> {
+    use std::os::unix::process::CommandExt;
+
+    let mut guard = Command::new("/bin/sh");
+    guard.args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0"]).process_group(0);
+    let guard =
+        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    command.process_group(guard.id().try_into().ok()?);
+    Some(guard)
+}
+
+#[cfg(not(unix))]
+fn guard(_: &mut Command) -> Option<Child> {
+    None
+}
