@@ -13,12 +13,15 @@ import argparse
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "crates" / "python"))
+
+from archipel.plotting.style import paper_style
 from benchmarks.binary import PROJECT, archipel
 from findings import asynchronous, classic_parts, futoshiki_claims, memetic_tuning, topologies
 from findings.results import Results
-from plotting.style import use_style
 
 EXPERIMENTS = {
     "futoshiki-claims": futoshiki_claims.report,
@@ -59,6 +62,6 @@ if __name__ == "__main__":
     names = parser.parse_args().names or list(EXPERIMENTS)
     if unknown := [name for name in names if name not in EXPERIMENTS]:
         parser.error(f"no experiment is named {unknown[0]}; there are {', '.join(EXPERIMENTS)}")
-    use_style()
-    for name in names:
-        rerun(name)
+    with paper_style():
+        for name in names:
+            rerun(name)

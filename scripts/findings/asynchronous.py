@@ -1,6 +1,6 @@
 """Islands that wait for each other, against islands that don't."""
 
-from plotting.style import line_style, panels
+from archipel.plotting.style import line_style, panels
 
 from .results import Report, Results, markdown, rounded, solved
 

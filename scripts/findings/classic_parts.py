@@ -1,6 +1,6 @@
 """The Sudoku lottery and the memetic queens, one part at a time."""
 
-from plotting.style import make_room, panels
+from archipel.plotting.style import make_room, panels
 
 from .results import Report, Results, draw_curves, markdown, per_success, rounded, solved
 

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from plotting.style import add_legend, line_style, panels
+from archipel.plotting.style import add_legend, line_style, panels
 
 from .results import Report, Results, draw_curves, markdown
 

@@ -1,6 +1,6 @@
 """What each part of the memetic preset is worth."""
 
-from plotting.style import make_room, panels
+from archipel.plotting.style import make_room, panels
 
 from .results import Report, Results, draw_curves, markdown, per_success, rounded, solved
 

@@ -10,8 +10,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from archipel.plotting.style import line_style, scale_evaluations
 from benchmarks.binary import output_of
-from plotting.style import line_style, scale_evaluations
 
 Report = tuple[dict[str, str], Figure]
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from plotting.style import add_legend, line_style, panels
+from archipel.plotting.style import add_legend, line_style, panels
 
 from .results import Report, Results, markdown, rounded
 

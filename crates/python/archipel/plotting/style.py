@@ -1,8 +1,10 @@
 """The look that all plots share."""
 
+import io
 import math
 import textwrap
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,13 +14,29 @@ import numpy.typing as npt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, PercentFormatter
 
 COLOURS = ["#000000", "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777"]
 MARKERS = "os^Dv*PX"
 DASHES = ["-", "--", "-.", ":", (0, (6, 1.5, 1, 1.5, 1, 1.5))]
 LETTERS_PER_INCH = 16
 LINE_INCHES = 0.14
+STYLE: dict[str, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "figure.titlesize": 9,
+    "figure.labelsize": 7,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.handlelength": 3.5,
+    "lines.linewidth": 1.2,
+    "hatch.linewidth": 0.4,
+    "savefig.dpi": 200,
+    # Publishers refuse Type 3 fonts, and an SVG's ids are random without a salt.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "archipel",
+}
 
 
 @dataclass
@@ -30,31 +48,19 @@ class Plot:
     caption: str
     left_out: list[str] = field(default_factory=list)
 
-    @property
-    def omissions(self) -> str:
-        return f"Shows {' and '.join(self.left_out)}." if self.left_out else ""
+
+class InlineFigure(Figure):
+    """A figure that a notebook can show although pyplot knows nothing of it."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=120)
+        return image.getvalue()
 
 
-def use_style() -> None:
-    matplotlib.style.use("default")
-    matplotlib.rcParams.update(
-        {
-            "font.size": 8,
-            "axes.titlesize": 9,
-            "figure.titlesize": 9,
-            "figure.labelsize": 7,
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "legend.frameon": False,
-            "legend.handlelength": 3.5,
-            "lines.linewidth": 1.2,
-            "hatch.linewidth": 0.4,
-            "savefig.dpi": 200,
-            # Publishers refuse Type 3 fonts, and an SVG's ids are random without a salt.
-            "pdf.fonttype": 42,
-            "svg.hashsalt": "archipel",
-        }
-    )
+def paper_style() -> AbstractContextManager[None]:
+    """Applies our style for a while, and then gives the caller's back."""
+    return matplotlib.style.context(["default", STYLE])
 
 
 def literal(text: str, inches: float = 6) -> str:
@@ -83,14 +89,18 @@ def panels(
     *,
     most_columns: int = 3,
     least_size: tuple[float, float] = (2.35, 1.9),
+    projection: str | None = None,
 ) -> tuple[Figure, list[Axes]]:
     """A panel for each title, in rows as wide as a page."""
     columns = min(most_columns, 3 if len(titles) == 3 else math.ceil(math.sqrt(len(titles))))
     rows = math.ceil(len(titles) / columns)
     width = max(least_size[0], 5 if columns == 1 else 7 / columns)
     height = max(least_size[1], 3 / rows if columns == 1 else 2.5 / rows)
-    figure = Figure(figsize=(columns * width, rows * height), layout="constrained")
-    cells = [figure.add_subplot(rows, columns, index + 1) for index in range(len(titles))]
+    figure = InlineFigure(figsize=(columns * width, rows * height), layout="constrained")
+    cells = [
+        figure.add_subplot(rows, columns, index + 1, projection=projection)
+        for index in range(len(titles))
+    ]
     for index, (panel, title) in enumerate(zip(cells, titles, strict=True)):
         panel.set_title(literal(title, 0.7 * width))
         if index + columns >= len(titles):
@@ -107,11 +117,11 @@ def spans_decades(values: npt.NDArray[np.float64], decades: int) -> bool:
     )
 
 
-def scale_fitness(panel: Axes, fitness: npt.ArrayLike, sign: int) -> None:
-    """Uses a log axis where a linear one would hide the approach to zero."""
+def scale_fitness(panel: Axes, fitness: npt.ArrayLike, sign: int, decades: int = 2) -> None:
+    """Uses a log axis for a falling fitness that spans more than these decades."""
     values = np.asarray(fitness, dtype=float)
     values = values[np.isfinite(values)]
-    if sign < 0 or not spans_decades(values, 2):
+    if sign < 0 or not spans_decades(values, decades):
         whole = bool(values.size and np.ptp(values) >= 2)
         panel.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
     elif values.min() > 0:
@@ -133,6 +143,15 @@ def scale_evaluations(panel: Axes) -> None:
         panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 20 * low else (1, 3)))
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.tick_params(axis="x", which="minor", labelbottom=False)
+
+
+def scale_share(panel: Axes) -> None:
+    """Ends the axis a little above the highest line, so that low success rates can be read."""
+    highest = max((np.max(line.get_ydata(), initial=0) for line in panel.lines), default=0)
+    top = min(1.0, 1.1 * highest) or 1.0
+    panel.set_ylim(-0.04 * top, 1.04 * top)
+    panel.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def make_room(figure: Figure, lines: int) -> None:

@@ -1,27 +1,17 @@
 """The command line: reads the options, draws the plots and writes the files."""
 
 import argparse
-import difflib
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from plotting.choice import Request
-from plotting.curves import convergence, diversity, ecdf
-from plotting.heatmap import heat_maps
-from plotting.islands import islands
-from plotting.results import MEASURES, InputError, Results, UnavailableError
-from plotting.style import Plot, add_caption, use_style
+from .catalogue import PLOTS, omissions
+from .choice import Request
+from .folder import MEASURES, Folder, InputError, UnavailableError
+from .style import Plot, add_caption, paper_style
 
-PLOTS: dict[str, Callable[[Request], Sequence[Plot | UnavailableError]]] = {
-    "convergence": convergence,
-    "ecdf": ecdf,
-    "heatmap": heat_maps,
-    "diversity": diversity,
-    "islands": islands,
-}
 # Each format, with the metadata that would make one drawing differ from the next.
 FORMATS: dict[str, dict[str, None]] = {
     "png": {},
@@ -35,7 +25,7 @@ class Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def parse_options() -> argparse.Namespace:
+def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = Parser(
         usage="%(prog)s DIR [options]", description="Draw the plots of an Archipel results folder."
     )
@@ -49,32 +39,14 @@ def parse_options() -> argparse.Namespace:
     add("--phase", choices=["search", "confirm"], help="default: confirm, if it has run")
     add("--axes", nargs=2, default=[], metavar=("X", "Y"), help="the heat map's two parameters")
     add("--measure", choices=MEASURES, help="the heat map's (default: ert, if any run solved)")
-    add("--run", metavar="RUN_ID", help="the island plot's run (default: a median one)")
+    add("--run", metavar="RUN_ID", help="the run for islands and fronts (default: a median one)")
     add("--no-caption", action="store_true", help="print each caption instead of drawing it")
-    return parser.parse_args()
-
-
-def check_names(kind: str, names: Iterable[str], known: Iterable[str]) -> None:
-    valid = list(dict.fromkeys(known))
-    for name in names:
-        if name not in valid:
-            nearest = difflib.get_close_matches(name, valid, n=5, cutoff=0)
-            hint = f"; nearest: {', '.join(map(repr, nearest))}" if nearest else ""
-            raise InputError(f"the results have no {kind} {name!r}{hint}")
+    return parser.parse_args(arguments)
 
 
 def make_request(options: argparse.Namespace) -> Request:
-    results = Results(options.folder)
-    summary = results.summary
-    axes = (axis for name in summary["algorithm"].unique() for axis in results.axes(name))
-    check_names("algorithm", options.algorithms, summary["algorithm"])
-    check_names("instance", options.instances, summary["instance"])
-    check_names("phase", filter(None, [options.phase]), summary["phase"])
-    check_names("axis", options.axes, axes)
-    if len(set(options.axes)) == 1:
-        raise InputError("--axes needs two different parameters")
     return Request(
-        results,
+        Folder(options.folder),
         algorithms=options.algorithms,
         instances=options.instances,
         phase=options.phase,
@@ -90,10 +62,11 @@ def tell(message: str) -> None:
 
 def draw(request: Request, named: Sequence[str] | None) -> list[Plot]:
     """Draws the plots named, or else all that the folder allows."""
+    of_one_run = "fronts" if request.folder.has("fronts.csv") else "islands"
     demanded = {
         *(named or []),
         *(["heatmap"] if not named and (request.axes or request.measure) else []),
-        *(["islands"] if not named and request.run else []),
+        *([of_one_run] if not named and request.run else []),
     }
     plots, skipped = [], []
     for name in dict.fromkeys(named or PLOTS):
@@ -115,31 +88,30 @@ def draw(request: Request, named: Sequence[str] | None) -> list[Plot]:
     return plots
 
 
-def save(plot: Plot, options: argparse.Namespace, *, unfinished: bool) -> None:
+def save(plot: Plot, options: argparse.Namespace, omitted: str) -> None:
     folder: Path = options.output or options.folder / "plots"
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{plot.name}.{options.format}"
-    caveats = f"{plot.omissions} {'The study is unfinished.' if unfinished else ''}".strip()
-    caption = f"{plot.caption} {caveats}"
+    caption = f"{plot.caption} {omitted}"
     if not options.no_caption:
         add_caption(plot.figure, caption)
     with warnings.catch_warnings(record=True) as caught:
         plot.figure.savefig(path, metadata=FORMATS[options.format])
     print(path)
-    if remark := caption if options.no_caption else caveats:
+    if remark := caption if options.no_caption else omitted:
         tell(f"{path.name}: {remark}")
     # A name outside the font's alphabets would warn once for every letter.
     if caught:
         tell(f"{path.name}: {caught[0].message}")
 
 
-def main() -> int:
+def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        options = parse_options()
+        options = parse_options(arguments)
         request = make_request(options)
-        use_style()
-        for plot in draw(request, options.plots):
-            save(plot, options, unfinished=request.results.unfinished)
+        with paper_style():
+            for plot in draw(request, options.plots):
+                save(plot, options, omissions(plot, request.folder))
     except (InputError, OSError) as error:
         tell(f"error: {error}")
         return 2

@@ -1,13 +1,14 @@
 """One run, island by island, with its migrations."""
 
+import math
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
-from plotting.choice import Request, best_rows, matching
-from plotting.results import SETTING, InputError, Results, UnavailableError
-from plotting.style import COLOURS, Plot, add_legend, panels, scale_fitness
+from .choice import Request, best_rows, matching, median_run
+from .folder import Folder, UnavailableError
+from .style import COLOURS, Plot, add_legend, panels, scale_fitness
 
 MOST_ISLANDS = 16
 MARK = {"linestyle": "none", "markeredgewidth": 0.6}
@@ -20,21 +21,13 @@ STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def read_runs(results: Results, where: tuple[str, set[str]] | None) -> pd.DataFrame:
-    texts = ["run_id", *SETTING, "label", "instance", "solved"]
-    return results.read("runs.csv", texts=texts, numbers=["best", "evaluations"], where=where)
-
-
 def choose_run(request: Request) -> tuple["pd.Series[Any]", str]:
     """A row of runs.csv, and how it was chosen."""
-    results = request.results
+    folder = request.folder
     # A replay's folder has one run and no summary.
-    if request.run is not None or results.summary.empty:
-        runs = read_runs(results, None if request.run is None else ("run_id", {request.run}))
-        if runs.empty:
-            raise InputError(f"runs.csv has no run {request.run or 'at all'}")
-        return runs.iloc[0], ""
-    field = results.summary[results.summary["islands"] != "1"]
+    if request.run is not None or folder.summary.empty:
+        return folder.run(request.run), ""
+    field = folder.summary[folder.summary["islands"] != "1"]
     if request.algorithms:
         field = field[field["algorithm"].isin(request.algorithms)]
     # Each algorithm alone, for only some may have confirmed a setting with islands.
@@ -45,13 +38,8 @@ def choose_run(request: Request) -> tuple["pd.Series[Any]", str]:
     else:
         raise UnavailableError("no setting shown has more than one island")
     rows = rows[rows["instance"] == request.shown(rows, "instance", [])[0]]
-    runs = matching(read_runs(results, ("setting", set(rows["setting"]))), rows)
-    if runs.empty:
-        raise InputError("runs.csv lacks runs that summary.csv counts")
-    ranked = runs.assign(
-        time=runs["evaluations"].where(runs["solved"] == "true"), cost=results.sign * runs["best"]
-    ).sort_values(["time", "cost"])
-    return ranked.iloc[(len(runs) - 1) // 2], f", the median of {len(runs)}"
+    runs = matching(folder.runs(("setting", set(rows["setting"]))), rows)
+    return median_run(runs), f", the median of {len(runs)}"
 
 
 def draw_island(panel: Axes, log: pd.DataFrame, arrivals: pd.DataFrame, sign: int) -> None:
@@ -68,11 +56,11 @@ def draw_island(panel: Axes, log: pd.DataFrame, arrivals: pd.DataFrame, sign: in
     panel.plot(best.index, best, **STYLES["a better migrant is accepted"])
 
 
-def read_arrivals(results: Results, run: str) -> tuple[pd.DataFrame, str]:
+def read_arrivals(folder: Folder, run: str) -> tuple[pd.DataFrame, str]:
     """The run's migrants, and what the caption says of them."""
     texts, numbers = ["run_id", "accepted"], ["generation", "to", "fitness"]
     try:
-        rows = results.read("migrations.csv", texts=texts, numbers=numbers, where=("run_id", {run}))
+        rows = folder.read("migrations.csv", texts=texts, numbers=numbers, where=("run_id", {run}))
     except UnavailableError:
         nothing = pd.DataFrame(columns=[*texts, *numbers], dtype=float)
         return nothing, "Migrations are not marked: they need [log] migrations = true."
@@ -82,27 +70,30 @@ def read_arrivals(results: Results, run: str) -> tuple[pd.DataFrame, str]:
 
 
 def islands(request: Request) -> list[Plot]:
-    results = request.results
+    folder = request.folder
     run, chosen = choose_run(request)
-    if not (results.folder / "islands.csv").is_file():
+    if not folder.has("islands.csv"):
         raise UnavailableError(
             "there is no islands.csv: set `[log] islands = true`, or plot the output of "
-            f"`archipel replay {results.folder} {run['run_id']} -o NEW_DIR`"
+            f"`archipel replay {folder.path} {run['run_id']} -o NEW_DIR`"
         )
-    log = results.read(
+    log = folder.read(
         "islands.csv",
         texts=["run_id"],
         numbers=["generation", "island", "best_so_far", "population_best"],
         where=("run_id", {run["run_id"]}),
     )
+    log = log.replace([-math.inf, math.inf], math.nan)
     if log["population_best"].isna().all():
-        raise UnavailableError(f"the run {run['run_id']} has no whole generation in islands.csv")
-    arrivals, remark = read_arrivals(results, run["run_id"])
-    sign, count = results.sign, log["island"].nunique()
+        raise UnavailableError(
+            f"the run {run['run_id']} has no whole generation with a feasible member in islands.csv"
+        )
+    arrivals, remark = read_arrivals(folder, run["run_id"])
+    sign, count = folder.sign, log["island"].nunique()
     overall = sign * (sign * log["best_so_far"]).groupby(log["generation"]).min().cummin()
     figure, cells = panels(
         [f"Island {island}" for island in range(min(count, MOST_ISLANDS))],
-        ("Generation", "Fitness"),
+        ("Generation", folder.fitness_name.capitalize()),
         most_columns=4 if count > 9 else 3,
         least_size=(1.75, 1.6),
     )
@@ -119,7 +110,7 @@ def islands(request: Request) -> list[Plot]:
         panel.margins(y=0.1)
     scale_fitness(cells[0], log[["best_so_far", "population_best"]], sign)
     # A long stagnation would squeeze all progress against the left edge.
-    if 10 * overall.drop_duplicates().index.max() < overall.index.max():
+    if 10 * overall.dropna().drop_duplicates().index.max() < overall.index.max():
         cells[0].set_xscale("symlog", linthresh=1, linscale=0.3)
         cells[0].set_xlim(0, 1.2 * overall.index.max())
 
@@ -130,7 +121,7 @@ def islands(request: Request) -> list[Plot]:
     setting = " ".join(filter(None, [run["algorithm"], run["label"]]))
     caption = (
         f"{setting} on {run['instance']}: {run['phase']} run {run['run_id']}{chosen}; "
-        f"{results.direction}. {remark}"
+        f"{folder.direction}. {remark}"
     )
     left_out = [f"the first {MOST_ISLANDS} of {count} islands"] if count > MOST_ISLANDS else []
     return [Plot("islands", figure, caption, left_out)]

@@ -1,0 +1,103 @@
+"""Mean ranks over instances, and which of them differ.
+
+Demšar, "Statistical comparisons of classifiers over multiple data sets", JMLR 7, 2006.
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from .choice import BestSettings, Request
+from .folder import UnavailableError
+from .style import COLOURS, InlineFigure, Plot, literal
+
+FEWEST_ALGORITHMS = 3
+FEWEST_INSTANCES = 6
+CONFIDENCE = 0.95
+
+
+def range_quantile(count: int) -> float:
+    """The value that the range of `count` standard normal numbers stays below, at CONFIDENCE."""
+    normal = NormalDist()
+    lowest, step = np.linspace(-8, 8, 801, retstep=True)
+    density, below = np.vectorize(normal.pdf)(lowest), np.vectorize(normal.cdf)
+    low, high = 0.0, 10.0
+    while high - low > 1e-6:
+        width = (low + high) / 2
+        # One number is the lowest, and each of the others lies within `width` above it.
+        within = below(lowest + width) - below(lowest)
+        if count * np.sum(density * within ** (count - 1)) * step < CONFIDENCE:
+            low = width
+        else:
+            high = width
+    return high
+
+
+def nemenyi_difference(algorithms: int, instances: int) -> float:
+    """The least difference of two mean ranks that Nemenyi's test calls significant."""
+    return range_quantile(algorithms) * math.sqrt(algorithms * (algorithms + 1) / (12 * instances))
+
+
+def ranks_by_instance(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each algorithm's rank on each instance that all have run, by the mean rank of its runs."""
+    means = runs.pivot_table(index="instance", columns="algorithm", values="rank", sort=False)
+    return means.dropna().rank(axis="columns")
+
+
+def groups_within(ranks: Sequence[float], difference: float) -> list[tuple[int, int]]:
+    """The first and last index of each largest group of sorted ranks that do not differ."""
+    groups: list[tuple[int, int]] = []
+    for first, rank in enumerate(ranks):
+        last = sum(other - rank < difference for other in ranks) - 1
+        if last > first and (not groups or last > groups[-1][1]):
+            groups.append((first, last))
+    return groups
+
+
+def critical_difference(request: Request) -> list[Plot]:
+    best = BestSettings(request, every_instance=True)
+    table = ranks_by_instance(best.runs())
+    instances, count = table.shape
+    if count < FEWEST_ALGORITHMS or instances < FEWEST_INSTANCES:
+        raise UnavailableError(
+            f"it needs {FEWEST_ALGORITHMS} algorithms and {FEWEST_INSTANCES} instances"
+        )
+    means = table.mean().sort_values(kind="stable")
+    ranks, difference = list(means), nemenyi_difference(count, instances)
+    groups = groups_within(ranks, difference)
+
+    # From the top: the axis at height 0, a row for each bar, and then the names.
+    left = math.ceil(count / 2)
+    names = [literal(f"{name} ({rank:.2f})", 1.4) for name, rank in means.items()]
+    name_height = 0.5 + max(name.count("\n") + 1 for name in names)
+    first_name = 0.6 * len(groups) + name_height
+    depth = first_name + name_height * (left - 0.5)
+    figure = InlineFigure(figsize=(6, 0.9 + 0.15 * depth), layout="constrained")
+    panel = figure.add_subplot()
+    for index, (name, rank) in enumerate(zip(names, ranks, strict=True)):
+        on_left = index < left
+        height = first_name + name_height * (index if on_left else count - 1 - index)
+        edge = 1 if on_left else count
+        panel.plot([rank, rank, edge], [0, height, height], color="black", lw=0.7, clip_on=False)
+        offset, side = (-4, "right") if on_left else (4, "left")
+        place = {"xytext": (offset, 0), "textcoords": "offset points", "ha": side, "va": "center"}
+        panel.annotate(name, (edge, height), **place)  # type: ignore[arg-type]
+    for row, (first, last) in enumerate(groups, start=1):
+        overhang = 0.01 * count
+        ends = [ranks[first] - overhang, ranks[last] + overhang]
+        panel.plot(ends, [0.6 * row] * 2, color=COLOURS[1], linewidth=3, clip_on=False)
+    panel.set(xlim=(1, count), ylim=(depth, 0), yticks=[])
+    panel.spines[:].set_visible(False)
+    panel.spines["top"].set_visible(True)
+    panel.xaxis.tick_top()
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    panel.set_title(f"Mean rank on {instances} instances; critical difference {difference:.2f}")
+    caption = (
+        "Rank 1 is the best. A bar joins algorithms that are closer than the critical difference, "
+        f"so that Nemenyi's test at 5% cannot tell them apart. {best.source()}"
+    )
+    return [Plot("critical-difference", figure, caption, best.left_out)]
