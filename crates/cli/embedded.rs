@@ -1,27 +1,10 @@
 //! The files of `configs/` that the binary carries, so that it works in an empty folder.
 
-use archipel_study::Preset;
-
 macro_rules! config {
     ($path:expr) => {
         include_str!(concat!("../../configs/", $path))
     };
 }
-
-macro_rules! presets {
-    ($($name:literal),*) => {
-        &[$(Preset { name: $name, text: config!(concat!("presets/", $name, ".toml")) }),*]
-    };
-}
-
-pub const PRESETS: &[Preset] = presets!(
-    "sudoku-lottery",
-    "sudoku-ratchet",
-    "futoshiki-ga",
-    "futoshiki-islands",
-    "queens-memetic",
-    "memetic"
-);
 
 /// What `run` does when it is given no study, and what `init` writes.
 pub const DEFAULT_STUDY: &str = config!("default.toml");

@@ -60,7 +60,7 @@ use commands::{CommandLine, Exit};
 pub fn main_with(registry: Registry) -> ExitCode {
     let command = CommandLine::parse().command;
     let exit =
-        command.execute(&registry.with_presets(embedded::PRESETS)).unwrap_or_else(|failure| {
+        command.execute(&registry).unwrap_or_else(|failure| {
             output::complain(&failure);
             if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
         });

@@ -59,7 +59,7 @@ fn every_shipped_study_runs_and_verifies() {
 fn list_names_every_preset_and_init_never_overwrites() {
     let bench = Bench::new();
     let listed = bench.call("list", 0).output;
-    for preset in studies(&project("configs/presets")) {
+    for preset in studies(&project("crates/study/presets")) {
         assert!(listed.contains(preset.file_stem().unwrap().to_str().unwrap()), "{preset:?}");
     }
     bench.call("init mine", 0);

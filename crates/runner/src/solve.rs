@@ -15,7 +15,7 @@ use archipel_problems::formats::Puzzle;
 use archipel_problems::grid::{GridProblem, cells_in_conflict};
 use archipel_study::Run;
 use archipel_study::limits::{self, MOST_FILE_BYTES};
-use archipel_study::{Document, Failure, Plan, Registry, Study};
+use archipel_study::{Failure, Plan, Registry, Study};
 use archipel_study::{instance_names, read_all, read_text};
 
 /// Where the instances come from.
@@ -134,19 +134,12 @@ fn study(request: &Request, registry: &Registry) -> Result<Study, Failure> {
     keys.extend(request.evaluations.map(|budget| ("stop.evaluations", Value::Integer(budget))));
     keys.extend(request.seconds.map(|seconds| ("stop.seconds", Value::Real(seconds))));
     let read = |keys: &BTreeMap<&str, Value>| {
-        let line = |(key, value): (&&str, &Value)| {
-            Ok(format!("{key} = {}\n", toml::Value::try_from(value).map_err(Failure::input)?))
-        };
-        let document = Document {
-            name: "solve".into(),
-            text: keys.iter().map(line).collect::<Result<_, Failure>>()?,
-        };
-        Study::read(document, Path::new(""), &[], registry, &|_, _| Ok(vec![source.clone()]))
+        Study::from_keys(keys.clone(), vec![source.clone()], registry)
     };
     let study = read(&keys).or_else(|failure| {
         // A preset whose roulette weighs by fitness needs the fitness that is maximised.
         let from_preset =
-            failure.place.as_ref().is_some_and(|place| place.document.name != "solve");
+            failure.place.as_ref().is_some_and(|place| place.document.name.starts_with("preset "));
         keys.insert("problem.fitness", "score".into());
         from_preset.then(|| read(&keys).ok()).flatten().ok_or(failure)
     });

@@ -2,8 +2,8 @@
 
 use archipel_core::kinds::{Domain, Fallback, Parameter, Specification};
 
-use crate::Registry;
-use crate::study::schema;
+use crate::registry::Registry;
+use crate::schema;
 
 /// Problems, one family of operators, presets, or a study's tables.
 pub struct Section {
@@ -16,14 +16,14 @@ pub struct Section {
 /// A kind, a preset or a table.
 pub struct Item {
     /// Its name.
-    pub name: &'static str,
+    pub name: String,
     /// One line on it.
     pub help: &'static str,
     /// Each of its keys: the name, the default, and a few words.
     pub keys: Vec<[String; 3]>,
 }
 
-fn item(name: &'static str, help: &'static str, parameters: &[Parameter]) -> Item {
+fn item(name: &str, help: &'static str, parameters: &[Parameter]) -> Item {
     let key = |parameter: &Specification| {
         let default = match parameter.fallback {
             Fallback::Required => "(required)".to_owned(),
@@ -42,14 +42,14 @@ fn item(name: &'static str, help: &'static str, parameters: &[Parameter]) -> Ite
         };
         [parameter.name.to_owned(), default, help]
     };
-    Item { name, help, keys: parameters.iter().map(Specification::of).map(key).collect() }
+    Item { name: name.to_owned(), help, keys: parameters.iter().map(Specification::of).map(key).collect() }
 }
 
 /// The problems, the operators, the presets and the other keys.
 pub fn sections(registry: &Registry) -> Vec<Section> {
     let family = |name: &str, common: &[Parameter], optional: bool| {
         let kinds =
-            registry.family(name).map(|entry| item(entry.name, entry.help, entry.parameters));
+            registry.family(name).map(|entry| item(&entry.name, entry.help, entry.parameters));
         let shared = (!common.is_empty()).then(|| item("(any)", "", common));
         Section {
             title: format!("{name}.kind"),
@@ -62,7 +62,7 @@ pub fn sections(registry: &Registry) -> Vec<Section> {
     let headline =
         |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
     let presets =
-        registry.presets().iter().map(|preset| item(preset.name, headline(preset.text), &[]));
+        registry.presets.iter().map(|preset| item(preset.name, headline(preset.text), &[]));
     sections.push(Section { title: "preset".into(), items: presets.collect() });
 
     let plain = [schema::WHOLE, &[schema::ELITES, schema::CUTOFF, schema::PROPAGATE]].concat();
@@ -77,6 +77,12 @@ pub fn sections(registry: &Registry) -> Vec<Section> {
         item("migration", "", schema::MIGRATION),
         item("stop", "the first rule met ends a run", schema::STOP),
         item("log", "", schema::LOG),
+        item("search", "which settings get how many runs", schema::SEARCH),
+        item(
+            "problem.instance",
+            "a table for each part of a suite, whose keys override those of [problem]",
+            schema::INSTANCE_TABLE,
+        ),
         item(
             "confirm",
             "reruns the best settings on fresh seeds, or other instances",

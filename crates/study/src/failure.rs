@@ -23,6 +23,13 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+impl Place {
+    /// Bad input, written here.
+    pub(crate) fn refuse(&self, message: impl Display) -> Failure {
+        Failure { place: Some(self.clone()), ..Failure::input(message) }
+    }
+}
+
 /// When a failure came to light.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fault {

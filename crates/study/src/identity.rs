@@ -25,7 +25,7 @@ pub fn hash_values<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> u6
 }
 
 /// The id of the setting whose parameters differ from their defaults in these values.
-pub fn setting_id<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> String {
+pub(crate) fn setting_id<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> String {
     format!("s{:014x}", hash_values(values) >> 8)
 }
 

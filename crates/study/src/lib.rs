@@ -1,24 +1,52 @@
-//! From a study file to a plan: a [`Study`] is read and checked, and a [`Plan`] lists its runs.
+//! From a study file to checked settings, each of which can be built into a model.
+//!
+//! A [`Study`] is read in this order:
+//!
+//! | Module | Step |
+//! |---|---|
+//! | `node` | TOML becomes a tree that remembers each key's line |
+//! | `setup` | What all algorithms share: the instances, the stop rules and the logs |
+//! | `grid` | An algorithm's layers are merged, and its axes give its [`Setting`]s |
+//! | `configuration` | Each setting's parameters are parsed, once, into types |
+//! | `assembly` | A configuration and an instance give the model that runs |
+//!
+//! `schema` declares the keys, the [`Registry`] holds the kinds and presets that they can name, and
+//! [`identity`] makes the ids that results are stored under.
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
-
-#![allow(missing_docs)]
 
 pub mod catalogue;
 pub mod identity;
 pub mod limits;
 
 mod assembly;
+mod configuration;
 mod failure;
+mod files;
+mod grid;
+mod merge;
+mod node;
+mod phase;
 mod plan;
+mod presets;
 mod registry;
+mod schema;
+mod setting;
+mod setup;
 mod study;
+mod wildcards;
 
+pub use configuration::{Configuration, ConfigurationError, Parameters};
 pub use failure::{Document, Failure, Fault, Place};
+pub use files::{InputFile, Purpose, instance_names, read_all, read_text};
 pub use limits::MOST_THREADS;
-pub use plan::{Group, Phase, Plan, Run};
-pub use registry::{Preset, Registry};
-pub use study::{
-    Algorithm, Node, Setting, Setup, Study, StudyInstance, binds_results, instance_names, read_all,
-    read_text,
-};
+pub use phase::Phase;
+pub use plan::{Group, Plan, Run};
+pub use registry::Registry;
+pub use schema::INSTANCE_KEYS;
+pub use setting::{Algorithm, Setting};
+pub use setup::{PhaseSetup, SearchMethod, Setup, StudyInstance, binds_results};
+pub use study::Study;
+
+#[cfg(test)]
+mod tests;

@@ -5,36 +5,21 @@ use std::sync::Arc;
 use archipel_core::derive_seed;
 use archipel_core::kinds::Value;
 use archipel_islands::{Log, Stop};
-use serde::{Deserialize, Serialize};
 
 use crate::assembly::{Assembled, assemble};
 use crate::identity::{self, RunId};
-use crate::study::{Algorithm, PhaseSetup, Setting, StudyInstance};
-use crate::{Failure, Study};
-
-/// The grid search, or the rerun of its best settings on fresh seeds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
-pub enum Phase {
-    Search,
-    Confirm,
-}
-
-impl Phase {
-    /// What the `phase` column shows.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Search => "search",
-            Self::Confirm => "confirm",
-        }
-    }
-}
+use crate::failure::Failure;
+use crate::phase::Phase;
+use crate::setting::{Algorithm, Setting};
+use crate::setup::{PhaseSetup, StudyInstance};
+use crate::study::Study;
 
 /// A phase's runs: by algorithm, then setting, then instance, then replicate.
 #[derive(Clone)]
 pub struct Plan {
+    /// The study.
     pub study: Arc<Study>,
+    /// The phase.
     pub phase: Phase,
     /// Indices of an algorithm and of one of its settings.
     settings: Arc<[(usize, usize)]>,
@@ -43,20 +28,29 @@ pub struct Plan {
 /// The replicates of one setting on one instance.
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
+    /// The study.
     pub study: &'a Study,
+    /// The phase.
     pub phase: Phase,
+    /// The setting's algorithm.
     pub algorithm: &'a Algorithm,
+    /// The setting.
     pub setting: &'a Setting,
+    /// The instance.
     pub instance: &'a StudyInstance,
     hash: u64,
 }
 
+/// One replicate of a setting on an instance.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
+    /// Its setting and instance.
     pub group: Group<'a>,
     /// From 1.
     pub replicate: u64,
+    /// The same for this replicate under every setting.
     pub seed: u64,
+    /// What it is stored under.
     pub id: RunId,
 }
 
@@ -79,6 +73,7 @@ impl Plan {
         }
     }
 
+    /// Its instances and replicates.
     pub fn phase_setup(&self) -> &PhaseSetup {
         self.study.setup.phase(self.phase).unwrap_or(&self.study.setup.search)
     }
@@ -90,6 +85,7 @@ impl Plan {
             * self.phase_setup().replicates as usize
     }
 
+    /// One of its groups.
     pub fn group(&self, index: usize) -> Group<'_> {
         let instances = &self.phase_setup().instances;
         let (algorithm, setting) = self.settings[index / instances.len()];
@@ -103,15 +99,18 @@ impl Plan {
         )
     }
 
+    /// Each group.
     pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
         (0..self.settings.len() * self.phase_setup().instances.len()).map(|index| self.group(index))
     }
 
+    /// One of its runs.
     pub fn run(&self, index: usize) -> Run<'_> {
         let replicates = self.phase_setup().replicates as usize;
         self.group(index / replicates).run(1 + (index % replicates) as u64)
     }
 
+    /// Each run.
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         self.groups().flat_map(|group| {
             (1..=self.phase_setup().replicates).map(move |replicate| group.run(replicate))
@@ -120,6 +119,7 @@ impl Plan {
 }
 
 impl<'a> Group<'a> {
+    /// The group of a setting and an instance of the study.
     pub fn new(
         study: &'a Study,
         phase: Phase,
@@ -142,10 +142,11 @@ impl<'a> Group<'a> {
         );
         let names = identity::hash([&algorithm.name, &setting.id]);
         let hash =
-            [stop, study.setup.problem, instance.content].into_iter().fold(names, derive_seed);
+            [stop, instance.fitness, instance.content].into_iter().fold(names, derive_seed);
         Self { study, phase, algorithm, setting, instance, hash }
     }
 
+    /// The run of a replicate, which counts from 1.
     pub fn run(self, replicate: u64) -> Run<'a> {
         let streams = [self.phase as u64, self.instance.content, replicate];
         // 53 bits, which a reader that takes every number for a double still reads exactly.
@@ -158,8 +159,9 @@ impl<'a> Group<'a> {
         self.assemble_with(self.instance.stop, self.study.setup.log)
     }
 
+    /// The model with other stop rules and logs.
     pub fn assemble_with(&self, stop: Stop, log: Log) -> Result<Assembled, Failure> {
-        assemble(&self.setting.parameters, self.instance, stop, log, &self.study.registry)
+        assemble(self.setting, self.instance, stop, log, &self.study.registry)
             .map_err(|error| Failure::work(error.message))
     }
 }

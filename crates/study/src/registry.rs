@@ -1,23 +1,107 @@
 //! The names that a study can use.
 
-use archipel_core::kinds::{self, Entry, Kind};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use archipel_core::evolution::{Replacement, Scatter};
+use archipel_core::kinds::{self, Arguments, Constructor, Kind, Parameter};
+use archipel_core::operators::{Crossover, Mutation, Selection};
+use archipel_core::search::LocalSearch;
+use archipel_core::{Error, Instance, Problem};
 use archipel_problems::external::EXTERNAL;
 
-use crate::study::names;
-use crate::study::schema::FAMILIES;
+use crate::node::names;
+use crate::presets::{PRESETS, Preset};
+use crate::schema::FAMILIES;
 
-/// The problems and operators that studies can name. The default has the built-in ones.
+/// Builds an operator for a problem, or says why the two don't fit.
+pub(crate) type Build<Operator> =
+    Arc<dyn Fn(&Arguments, &dyn Problem) -> Result<Operator, Error> + Send + Sync>;
+
+/// Builds a problem's instances from the keys of `[problem]`.
+pub(crate) type BuildInstances =
+    Arc<dyn Fn(&Arguments) -> Result<Vec<Instance>, Error> + Send + Sync>;
+
+/// What an entry builds, and how.
+#[derive(Clone)]
+pub(crate) enum Factory {
+    Problem(BuildInstances),
+    Selection(Build<Box<dyn Selection>>),
+    Crossover(Build<Box<dyn Crossover>>),
+    Mutation(Build<Box<dyn Mutation>>),
+    LocalSearch(Build<Box<dyn LocalSearch>>),
+    Replacement(Build<Replacement>),
+    Scatter(Build<Scatter>),
+}
+
+impl From<Constructor> for Factory {
+    fn from(constructor: Constructor) -> Self {
+        match constructor {
+            Constructor::Problem(build) => Self::Problem(Arc::new(build)),
+            Constructor::Selection(build) => Self::Selection(Arc::new(build)),
+            Constructor::Crossover(build) => Self::Crossover(Arc::new(build)),
+            Constructor::Mutation(build) => Self::Mutation(Arc::new(build)),
+            Constructor::LocalSearch(build) => Self::LocalSearch(Arc::new(build)),
+            Constructor::Replacement(build) => Self::Replacement(Arc::new(build)),
+            Constructor::Scatter(build) => Self::Scatter(Arc::new(build)),
+        }
+    }
+}
+
+/// Who made a kind. A special rule for a built-in never applies to a user's kind of its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    BuiltIn,
+    /// A problem whose fitness is the user's program or function, with the keys of `external`.
+    External,
+    User,
+}
+
+/// A kind that owns its name and constructor, so that one can be made at run time.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    /// The study's table that can name it.
+    pub family: &'static str,
+    pub name: String,
+    pub help: &'static str,
+    pub parameters: &'static [Parameter],
+    pub factory: Factory,
+    pub origin: Origin,
+}
+
+impl Entry {
+    fn of(kind: Kind, origin: Origin) -> Self {
+        let inside = kinds::Entry::of(kind);
+        let kinds::Entry { name, help, parameters, constructor } = inside;
+        let (family, factory) = (inside.family(), constructor.into());
+        Self { family, name: name.to_owned(), help, parameters, factory, origin }
+    }
+
+    /// A user's kind with no parameters.
+    fn named(family: &'static str, name: &str, factory: Factory) -> Self {
+        let (name, help) = (name.to_owned(), "your own function");
+        Self { family, name, help, parameters: &[], factory, origin: Origin::User }
+    }
+}
+
+/// The problems, operators and presets that studies can name. The default has the built-in ones.
 #[derive(Clone)]
 pub struct Registry {
     entries: Vec<Entry>,
-    presets: &'static [Preset],
+    pub(crate) presets: &'static [Preset],
 }
+
+// A registry is never changed in place, so a panic cannot leave it half done.
+impl UnwindSafe for Registry {}
+impl RefUnwindSafe for Registry {}
 
 impl Default for Registry {
     fn default() -> Self {
-        let built_in =
-            kinds::operators().chain(archipel_problems::KINDS.iter().copied()).chain([EXTERNAL]);
-        built_in.fold(Self { entries: Vec::new(), presets: &[] }, Self::with)
+        let kinds = kinds::operators().chain(archipel_problems::KINDS.iter().copied());
+        let entries = kinds
+            .map(|kind| Entry::of(kind, Origin::BuiltIn))
+            .chain([Entry::of(EXTERNAL, Origin::External)]);
+        entries.fold(Self { entries: Vec::new(), presets: PRESETS }, Self::with_entry)
     }
 }
 
@@ -27,9 +111,69 @@ impl Registry {
     ///
     /// Panics if the kind names a parameter twice, or one that the engine adds, such as `rate`.
     #[must_use]
-    pub fn with(mut self, kind: Kind) -> Self {
-        let new = Entry::of(kind);
-        let family = FAMILIES.iter().filter(|family| family.name == new.family());
+    pub fn with(self, kind: Kind) -> Self {
+        self.with_entry(Entry::of(kind, Origin::User))
+    }
+
+    /// Puts a kind in the place of the built-in of its name, unless a user's kind has that place.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_built_in(self, kind: Kind) -> Self {
+        let new = Entry::of(kind, Origin::BuiltIn);
+        match self.find(new.family, &new.name) {
+            Some(present) if present.origin != Origin::BuiltIn => self,
+            _ => self.with_entry(new),
+        }
+    }
+
+    /// Adds a problem whose keys follow the rules of `external`: the same ones stay out of ids,
+    /// and the files of `instances` are left for it to read.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_external_problem(
+        self,
+        name: &str,
+        parameters: &'static [Parameter],
+        build: impl Fn(&Arguments) -> Result<Vec<Instance>, Error> + Send + Sync + 'static,
+    ) -> Self {
+        let entry = Entry::named("problem", name, Factory::Problem(Arc::new(build)));
+        self.with_entry(Entry { parameters, origin: Origin::External, ..entry })
+    }
+
+    /// Adds a mutation whose name is known only at run time.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_mutation(
+        self,
+        name: &str,
+        parameters: &'static [Parameter],
+        build: impl Fn(&Arguments, &dyn Problem) -> Result<Box<dyn Mutation>, Error>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let entry = Entry::named("mutation", name, Factory::Mutation(Arc::new(build)));
+        self.with_entry(Entry { parameters, ..entry })
+    }
+
+    /// Adds a crossover whose name is known only at run time.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_crossover(
+        self,
+        name: &str,
+        parameters: &'static [Parameter],
+        build: impl Fn(&Arguments, &dyn Problem) -> Result<Box<dyn Crossover>, Error>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let entry = Entry::named("crossover", name, Factory::Crossover(Arc::new(build)));
+        self.with_entry(Entry { parameters, ..entry })
+    }
+
+    fn with_entry(mut self, new: Entry) -> Self {
+        let family = FAMILIES.iter().filter(|family| family.name == new.family);
         let mut taken =
             Vec::from_iter(family.flat_map(|family| names(family.common)).chain(["kind"]));
         for name in names(new.parameters) {
@@ -40,36 +184,16 @@ impl Registry {
             );
             taken.push(name);
         }
-        self.entries.retain(|entry| (entry.family(), entry.name) != (new.family(), new.name));
+        self.entries.retain(|entry| (entry.family, &entry.name) != (new.family, &new.name));
         self.entries.push(new);
         self
     }
 
-    /// Sets the presets that studies can name.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_presets(self, presets: &'static [Preset]) -> Self {
-        Self { presets, ..self }
+    pub(crate) fn family(&self, family: &str) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| entry.family == family)
     }
 
-    pub(crate) fn presets(&self) -> &'static [Preset] {
-        self.presets
+    pub(crate) fn find(&self, family: &str, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == name && entry.family == family)
     }
-
-    pub fn family(&self, family: &str) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(move |entry| entry.family() == family)
-    }
-
-    pub fn find(&self, family: &str, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.name == name && entry.family() == family)
-    }
-}
-
-/// A named algorithm: the keys of an algorithm's table, with more for a problem under `[for.KIND]`.
-#[derive(Debug, Clone, Copy)]
-pub struct Preset {
-    /// What a study writes after `preset =`.
-    pub name: &'static str,
-    /// Its TOML, whose first line is a comment that describes it.
-    pub text: &'static str,
 }

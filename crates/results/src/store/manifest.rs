@@ -1,6 +1,6 @@
 //! `manifest.toml`: the versions, the resolved study, and the folder's own copy of the instances.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +8,8 @@ use archipel_core::Goal;
 use archipel_core::kinds::{Source, Value};
 use archipel_problems::external::EXTERNAL_NAME;
 use archipel_study::limits::MOST_FILE_BYTES;
-use archipel_study::{Algorithm, Node, Setting, Setup, read_text};
-use archipel_study::{Document, Failure, Phase, Registry, Study, identity};
+use archipel_study::{Algorithm, InputFile, Purpose, Setting, Setup, read_text};
+use archipel_study::{Failure, Phase, Registry, Study, identity};
 use serde::{Deserialize, Serialize};
 
 use super::{ENGINE, FORMAT, Folder, folder};
@@ -30,6 +30,10 @@ pub struct Manifest {
     pub runs: u64,
     /// Where an external problem's program starts.
     program_folder: Option<String>,
+    /// The study as its user wrote it, and each `--set`. They are for people, and decide nothing.
+    pub text: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sets: Vec<String>,
     pub study: BTreeMap<String, Value>,
     pub instances: Vec<InstanceEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -45,11 +49,16 @@ pub struct InstanceEntry {
     /// In the default encoding.
     pub genes: usize,
     pub target: Option<f64>,
+    /// In a suite, the index of the `instance` table that gives it.
+    table: Option<usize>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 struct FileEntry {
-    phase: Phase,
+    /// The phase whose instances it holds. A file of starting members has none.
+    phase: Option<Phase>,
+    /// The index of the `instance` table that names it, unless that is the first.
+    table: Option<usize>,
     name: String,
     /// Its name among the copies.
     copy: String,
@@ -73,6 +82,7 @@ fn instance_entries(setup: &Setup) -> Vec<InstanceEntry> {
             hash: format!("{:016x}", instance.content),
             genes: instance.problem.describe().shape.length(),
             target: instance.stop.target,
+            table: instance.table,
         }));
     }
     entries
@@ -82,13 +92,14 @@ impl Manifest {
     /// The manifest that a study's folder gets.
     pub fn of(study: &Study) -> Self {
         let setup = &study.setup;
-        let files = setup.phases().flat_map(|(phase, round)| {
-            round.sources.iter().map(move |source| FileEntry {
-                phase,
-                name: source.name.clone(),
-                copy: copy_name(source),
-            })
+        let files = setup.files.iter().map(|InputFile { purpose, source }| {
+            let (phase, table) = match *purpose {
+                Purpose::Instances { phase, table } => (Some(phase), (table > 0).then_some(table)),
+                Purpose::Initial => (None, None),
+            };
+            FileEntry { phase, table, name: source.name.clone(), copy: copy_name(source) }
         });
+        let has_program = setup.instances().any(|instance| instance.command.is_some());
         let absolute = || {
             std::path::absolute(setup.folder.join(".")).unwrap_or_default().display().to_string()
         };
@@ -99,7 +110,9 @@ impl Manifest {
             repeatable: study.unrepeatable().is_none(),
             maximise: setup.goal == Goal::Maximize,
             runs: study.runs(),
-            program_folder: (setup.kind == EXTERNAL_NAME).then(absolute),
+            program_folder: has_program.then(absolute),
+            text: study.text.clone(),
+            sets: study.sets.clone(),
             study: setup.resolved.clone(),
             instances: instance_entries(setup),
             files: files.collect(),
@@ -114,7 +127,7 @@ impl Manifest {
             _ => folder.replace(&path, text.as_bytes(), writer),
         };
         let copies = folder.path.join(COPIES);
-        for source in study.setup.phases().flat_map(|(_, round)| &round.sources) {
+        for InputFile { source, .. } in &study.setup.files {
             fs::create_dir_all(&copies).map_err(Failure::file("create", &copies))?;
             update(copies.join(copy_name(source)), &source.text)?;
         }
@@ -173,45 +186,66 @@ impl Manifest {
             .find(|setting| setting.id == id)
     }
 
-    /// The problem's kind.
+    /// The kind in `[problem]`. In a suite, [`problem_keys`](Self::problem_keys) has each instance's.
     pub fn kind(&self) -> &str {
         self.key("problem", "kind").and_then(Value::as_text).unwrap_or_default()
     }
 
-    /// The command that scoring would start, if the problem is `external`.
+    /// The keys that give an instance: those of `[problem]`, under its own table's or `[confirm]`'s.
+    pub fn problem_keys(&self, instance: &InstanceEntry) -> BTreeMap<String, Value> {
+        let mut keys = keys_of(self.study.get("problem"));
+        let mut suite = instance.table.and_then(|_| keys.remove("instance"));
+        let mut confirm = keys_of(self.study.get("confirm"));
+        confirm.remove("replicates");
+        if instance.phase == Phase::Confirm && !confirm.is_empty() {
+            keys.retain(|key, _| !archipel_study::INSTANCE_KEYS.contains(&key.as_str()));
+            suite = confirm.remove("instance");
+            keys.extend(confirm);
+        }
+        let own = suite.as_ref().zip(instance.table).and_then(|(all, own)| all.items().get(own));
+        keys.extend(keys_of(own));
+        keys
+    }
+
+    /// The commands that scoring would start, if any problem is `external`.
     pub fn command(&self) -> Option<String> {
-        self.key("problem", "command")
-            .filter(|_| self.kind() == EXTERNAL_NAME)
-            .map(Value::to_string)
+        let mut tables = vec![keys_of(self.study.get("problem"))];
+        for suite in ["problem", "confirm"].into_iter().filter_map(|key| self.key(key, "instance")) {
+            for own in suite.items() {
+                tables.push(tables[0].clone().into_iter().chain(keys_of(Some(own))).collect());
+            }
+        }
+        tables.retain(|keys| keys.get("kind").and_then(Value::as_text) == Some(EXTERNAL_NAME));
+        let commands = tables.iter().filter_map(|keys| keys.get("command"));
+        let commands: BTreeSet<String> = commands.map(Value::to_string).collect();
+        commands.into_iter().reduce(|all, next| format!("{all} and {next}"))
+    }
+
+    /// The folder's copies of the files that the study names.
+    pub fn copies(&self, folder: &Path) -> Result<Vec<InputFile>, Failure> {
+        let read = |file: &FileEntry| {
+            let path =
+                folder.join(COPIES).join(Path::new(&file.copy).file_name().unwrap_or_default());
+            let text = read_text(&path, MOST_FILE_BYTES)?;
+            let purpose = match file.phase {
+                Some(phase) => Purpose::Instances { phase, table: file.table.unwrap_or(0) },
+                None => Purpose::Initial,
+            };
+            Ok(InputFile { purpose, source: Source::new(&file.name, path.display().to_string(), text) })
+        };
+        self.files.iter().map(read).collect()
     }
 
     /// The study again, from the folder alone. This starts no program.
     pub fn study(&self, folder: &Path, registry: &Registry) -> Result<Study, Failure> {
-        let path = folder.join(FILE);
-        let damaged = |cause: &dyn std::fmt::Display| {
-            Failure::input(format!("{} does not fit: {cause}", path.display()))
-        };
-        let text = toml::to_string(&self.study).map_err(|error| damaged(&error))?;
-        let root =
-            Node::parse(Document { name: format!("the study in {}", path.display()), text })?;
-        let copies = |_: &Node, phase| {
-            let source = |file: &FileEntry| {
-                let path =
-                    folder.join(COPIES).join(Path::new(&file.copy).file_name().unwrap_or_default());
-                Ok(Source::new(
-                    &file.name,
-                    path.display().to_string(),
-                    read_text(&path, MOST_FILE_BYTES)?,
-                ))
-            };
-            self.files.iter().filter(|file| file.phase == phase).map(source).collect()
-        };
         let program_folder =
             self.program_folder.as_ref().map(Path::new).filter(|folder| folder.is_dir());
-        let mut setup =
-            Setup::read(&root, program_folder.unwrap_or(Path::new("")), registry, &copies)?;
-        setup.drop_repeats();
-        if !instance_entries(&setup)
+        let (algorithms, copies) = (self.algorithms.clone(), self.copies(folder)?);
+        let start = program_folder.unwrap_or(Path::new(""));
+        let study = Study::restore(&self.study, algorithms, &copies, start, registry).map_err(|cause| {
+            Failure::input(format!("{} does not fit: {cause}", folder.join(FILE).display()))
+        })?;
+        if !instance_entries(&study.setup)
             .iter()
             .map(|entry| &entry.hash)
             .eq(self.instances.iter().map(|entry| &entry.hash))
@@ -221,13 +255,14 @@ impl Manifest {
                 folder.display()
             )));
         }
-        if self.algorithms.is_empty()
-            || self.algorithms.iter().any(|algorithm| algorithm.settings.is_empty())
-        {
-            return Err(damaged(&"an algorithm has no settings"));
-        }
-        Study::checked(setup, self.algorithms.clone(), registry.clone(), |_, _, error| {
-            damaged(&error.message)
-        })
+        Ok(study)
+    }
+}
+
+/// The keys of a table, or none.
+fn keys_of(table: Option<&Value>) -> BTreeMap<String, Value> {
+    match table {
+        Some(Value::Table(keys)) => keys.clone(),
+        _ => BTreeMap::new(),
     }
 }

@@ -5,7 +5,7 @@ use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
 use archipel_core::operators::{default_crossover, default_mutation};
 use archipel_islands::Topology;
 
-use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS, MOST_RUNS};
+use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS, MOST_RUNS, MOST_SETTINGS};
 
 const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
     Specification::parameter(name, domain, Fallback::Absent, help)
@@ -26,23 +26,51 @@ fn word(value: &Value, words: &[&str]) -> Option<Value> {
     words.contains(&value.as_text()?).then(|| value.clone())
 }
 
-pub const REPLICATES: Parameter =
+pub(crate) const REPLICATES: Parameter =
     Parameter::integer("replicates", 1, MOST_RUNS, "runs of each setting on each instance")
         .default(30.0);
 
-pub const TOP: &[Parameter] = &[
+pub(crate) const TOP: &[Parameter] = &[
     Parameter::integer("seed", 0, i64::MAX, "every run's seed follows from it").default(1.0),
     REPLICATES,
 ];
 
-pub const SECTIONS: &[&str] = &["problem", "stop", "log", "confirm", "defaults", "algorithm"];
+pub(crate) const SECTIONS: &[&str] = &["problem", "stop", "log", "search", "confirm", "defaults", "algorithm"];
 
 /// The keys of `[problem]` that choose instances, and that `[confirm]` may set anew.
 pub const INSTANCE_KEYS: &[&str] = &["instances", "puzzles", "size"];
 
-pub const DEFAULT_BUDGET: i64 = 100_000;
+pub(crate) const DEFAULT_BUDGET: i64 = 100_000;
 
-pub const STOP: &[Parameter] = &[
+pub(crate) const TARGET: Parameter = optional(
+    "target",
+    Domain::Other("a number or \"none\"", |value| number_or(value, &["none"])),
+    "the fitness that counts as solved; by default the known optimum",
+);
+
+/// The keys that a `[[problem.instance]]` may add to those of its kind.
+pub(crate) const INSTANCE_TABLE: &[Parameter] = &[
+    optional(
+        "name",
+        Domain::Other("a text of visible characters", |value| {
+            value.as_text().filter(|name| !name.trim().is_empty()).map(Value::from)
+        }),
+        "what the `instance` column shows",
+    ),
+    TARGET,
+];
+
+pub(crate) const SEARCH: &[Parameter] = &[
+    Parameter::choice("method", &["grid", "race"], "a race drops the worse settings early"),
+    Parameter::integer("first", 1, MOST_RUNS, "the replicates of a race's first round").default(1.0),
+    optional(
+        "samples",
+        Domain::Integer(1, MOST_SETTINGS as i64),
+        "run at most this many of each algorithm's settings",
+    ),
+];
+
+pub(crate) const STOP: &[Parameter] = &[
     optional(
         "evaluations",
         Domain::Integer(1, i64::MAX),
@@ -59,14 +87,10 @@ pub const STOP: &[Parameter] = &[
         Domain::Real(1e-6, f64::INFINITY),
         "time for each run; results don't repeat",
     ),
-    optional(
-        "target",
-        Domain::Other("a number or \"none\"", |value| number_or(value, &["none"])),
-        "the fitness that counts as solved; by default the known optimum",
-    ),
+    TARGET,
 ];
 
-pub const LOG: &[Parameter] = &[
+pub(crate) const LOG: &[Parameter] = &[
     Specification::parameter(
         "history",
         Domain::Other("\"auto\", \"none\" or a stride", |value| count_or(value, &["auto", "none"])),
@@ -77,23 +101,27 @@ pub const LOG: &[Parameter] = &[
     Parameter::flag("migrations", "also write migrations.csv"),
 ];
 
-pub const RANGE: &[Parameter] = &[
+pub(crate) const RANGE: &[Parameter] = &[
     Parameter::real("from", f64::MIN, f64::MAX, "the first value"),
     Parameter::real("to", f64::MIN, f64::MAX, "the last value"),
     Parameter::integer("steps", 2, MOST_RANGE_STEPS, "how many values"),
     Parameter::choice("scale", &["linear", "log"], "equal differences or equal ratios"),
 ];
 
-pub const PROPAGATE: Parameter =
+pub(crate) const PROPAGATE: Parameter =
     Parameter::flag("propagate", "puzzles: first narrow the candidates by logic");
 
 /// The plain keys that hold for all of an algorithm's islands.
-pub const WHOLE: &[Parameter] = &[
+pub(crate) const WHOLE: &[Parameter] = &[
     Parameter::integer("population", 1, MOST_MEMBERS, "members, over all islands").default(100.0),
     Parameter::integer("islands", 1, MOST_ISLANDS, "one island is the standard GA").default(1.0),
 ];
 
-pub const ELITES: Parameter = Specification::parameter(
+/// How many `island` tables a setting deals round its islands. No study writes it.
+pub(crate) const OVERRIDES: Parameter =
+    Parameter::integer("overrides", 1, MOST_ISLANDS, "").default(1.0);
+
+pub(crate) const ELITES: Parameter = Specification::parameter(
     "elites",
     // 1.0 could be one member or all of them.
     Domain::Other("a count such as 1, or a share below 1.0", |value| match *value {
@@ -104,21 +132,21 @@ pub const ELITES: Parameter = Specification::parameter(
     "the best that survive, on each island",
 );
 
-pub const CUTOFF: Parameter = Specification::parameter(
+pub(crate) const CUTOFF: Parameter = Specification::parameter(
     "cutoff",
     Domain::Other("a fitness, \"worst\" or \"none\"", |value| number_or(value, &["worst", "none"])),
     Fallback::Word("none"),
     "a worse child is thrown away and another made",
 );
 
-pub const RESTART: &[Parameter] = &[Specification::parameter(
+pub(crate) const RESTART: &[Parameter] = &[Specification::parameter(
     "after",
     Domain::Other("a number of generations or \"none\"", |value| count_or(value, &["none"])),
     Fallback::Word("none"),
     "an island that has not improved for this long starts afresh",
 )];
 
-pub const MIGRATION: &[Parameter] = &[
+pub(crate) const MIGRATION: &[Parameter] = &[
     Parameter::choice("topology", Topology::NAMES, "which islands send to which"),
     optional(
         "edges",
@@ -143,7 +171,7 @@ pub const MIGRATION: &[Parameter] = &[
     ),
 ];
 
-pub fn edges(value: &Value) -> Option<Vec<(usize, usize)>> {
+pub(crate) fn edges(value: &Value) -> Option<Vec<(usize, usize)>> {
     let island = |end: &Value| usize::try_from(end.as_integer()?).ok();
     let edge = |edge: &Value| match edge.items() {
         [from, to] => Some((island(from)?, island(to)?)),
@@ -153,7 +181,7 @@ pub fn edges(value: &Value) -> Option<Vec<(usize, usize)>> {
 }
 
 /// A table of an algorithm that names a kind of operator.
-pub struct Family {
+pub(crate) struct Family {
     pub name: &'static str,
     pub default: fn(&Shape) -> &'static str,
     /// Whether `kind = "none"` turns it off.
@@ -162,7 +190,7 @@ pub struct Family {
     pub common: &'static [Parameter],
 }
 
-pub const FAMILIES: &[Family] = &[
+pub(crate) const FAMILIES: &[Family] = &[
     Family { name: "selection", default: |_| "tournament", optional: false, common: &[] },
     Family {
         name: "crossover",
@@ -189,8 +217,12 @@ pub const FAMILIES: &[Family] = &[
     Family { name: "scatter", default: |_| "none", optional: true, common: &[] },
 ];
 
+pub(crate) fn common_parameters(family: &str) -> &'static [Parameter] {
+    FAMILIES.iter().find(|own| own.name == family).map_or(&[], |own| own.common)
+}
+
 /// An algorithm's keys, in the order of labels and columns.
-pub const ALGORITHM_KEYS: &[&str] = &[
+pub(crate) const ALGORITHM_KEYS: &[&str] = &[
     "preset",
     "encoding",
     "propagate",
@@ -212,7 +244,7 @@ pub const ALGORITHM_KEYS: &[&str] = &[
 ];
 
 /// The keys in which islands may differ.
-pub const ISLAND_KEYS: &[&str] = &[
+pub(crate) const ISLAND_KEYS: &[&str] = &[
     "elites",
     "selection",
     "crossover",
@@ -225,7 +257,7 @@ pub const ISLAND_KEYS: &[&str] = &[
 ];
 
 /// The key that a bare word stands for in a table, as in `selection = "rank"`.
-pub fn leading_key(table: &str) -> Option<&'static str> {
+pub(crate) fn leading_key(table: &str) -> Option<&'static str> {
     match table {
         "restart" => Some("after"),
         "migration" => Some("topology"),
@@ -234,13 +266,18 @@ pub fn leading_key(table: &str) -> Option<&'static str> {
 }
 
 /// A dotted name without its table's leading key, as `migration.topology` is also `migration`.
-pub fn short_name(name: &str) -> &str {
+pub(crate) fn short_name(name: &str) -> &str {
     let is_leading =
         |(table, key): &(&str, &str)| table.rsplit('.').next().and_then(leading_key) == Some(key);
     name.rsplit_once('.').filter(is_leading).map_or(name, |(table, _)| table)
 }
 
+/// The first key of a dotted name.
+pub(crate) fn top_key(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(top, _)| top)
+}
+
 /// Where a dotted name comes among labels and columns.
-pub fn rank(name: &str) -> usize {
-    ALGORITHM_KEYS.iter().position(|key| Some(*key) == name.split('.').next()).unwrap_or(usize::MAX)
+pub(crate) fn rank(name: &str) -> usize {
+    ALGORITHM_KEYS.iter().position(|key| *key == top_key(name)).unwrap_or(usize::MAX)
 }

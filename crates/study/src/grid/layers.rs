@@ -2,12 +2,14 @@
 
 use archipel_core::kinds::suggestion;
 
-use super::node::{Data, Node, Table, names};
-use super::schema::{ALGORITHM_KEYS, INSTANCE_KEYS, SECTIONS, STOP, TOP, leading_key};
-use crate::{Document, Failure, Preset};
+use crate::failure::{Document, Failure};
+use crate::merge::{merge, shared};
+use crate::node::{Data, Node, Table, names};
+use crate::presets::Preset;
+use crate::schema::{ALGORITHM_KEYS, INSTANCE_KEYS, SECTIONS, STOP, TOP, leading_key};
 
 /// A study's tree after `--set`, and the `--set`s that wait for its algorithms.
-pub(super) struct Layers {
+pub(crate) struct Layers {
     pub root: Node,
     /// Each is for one algorithm, or for all.
     overrides: Vec<(Option<String>, Node)>,
@@ -42,10 +44,7 @@ impl Layers {
                     "defaults" => {
                         let defaults =
                             merge(standardised(&root.section(key)?)?, standardised(node)?);
-                        root = merge(
-                            merge(root, node.with(Data::List(Vec::new())).under(key)),
-                            defaults.under(key),
-                        );
+                        root = merge(root.without(&[key]), defaults.under(key));
                     }
                     _ if top.contains(&key.as_str()) => root = merge(root, node.under(key)),
                     _ => overrides.push((None, node.under(key))),
@@ -75,42 +74,36 @@ impl Layers {
             }
         }
         let defaults = standardised(&self.root.section("defaults")?)?;
-        let merged = |(name, keys): (&String, &Node)| {
-            check_name(name, keys)?;
-            let overrides = self
-                .overrides
-                .iter()
-                .filter(|(target, _)| target.as_ref().is_none_or(|target| target == name));
-            let later: Vec<Node> = [keys]
-                .into_iter()
-                .chain(overrides.map(|(_, keys)| keys))
-                .map(standardised)
-                .collect::<Result<_, _>>()?;
-            let over = |base: Node| Node {
-                place: keys.place.clone(),
-                ..later.iter().cloned().fold(base, merge)
-            };
-            let tables =
-                match later.iter().rev().chain([&defaults]).find_map(|layer| layer.get("preset")) {
-                    None => vec![over(defaults.clone())],
-                    Some(chosen) if chosen.items().is_empty() => {
-                        return Err(chosen.refuse("the list of presets is empty"));
+        let mut algorithms = Vec::new();
+        for (name, keys) in own {
+            check_name(&name, &keys)?;
+            let mut later = vec![standardised(&keys)?];
+            for (target, keys) in &self.overrides {
+                if target.as_ref().is_none_or(|target| *target == name) {
+                    later.push(standardised(keys)?);
+                }
+            }
+            let with_later = |base: Node| later.iter().cloned().fold(base, merge);
+            let chosen = later.iter().rev().chain([&defaults]).find_map(|layer| layer.get("preset"));
+            let mut tables = Vec::new();
+            match chosen {
+                None => tables.push(with_later(defaults.clone())),
+                Some(chosen) if chosen.items().is_empty() => {
+                    return Err(chosen.refuse("the list of presets is empty"));
+                }
+                Some(chosen) => {
+                    for chosen in chosen.items() {
+                        let base = merge(defaults.clone(), preset(chosen, presets, problem)?);
+                        tables.push(merge(with_later(base), chosen.under("preset")));
                     }
-                    Some(chosen) => {
-                        let table = |chosen| {
-                            let table =
-                                over(merge(defaults.clone(), preset(chosen, presets, problem)?));
-                            Ok(Node {
-                                place: keys.place.clone(),
-                                ..merge(table, Node::under(chosen, "preset"))
-                            })
-                        };
-                        chosen.items().iter().map(table).collect::<Result<_, Failure>>()?
-                    }
-                };
-            Ok((name.clone(), tables))
-        };
-        own.iter().map(merged).collect()
+                }
+            }
+            for table in &mut tables {
+                table.place = keys.place.clone();
+            }
+            algorithms.push((name, tables));
+        }
+        Ok(algorithms)
     }
 }
 
@@ -136,10 +129,10 @@ fn parse_set(set: &str) -> Result<Node, Failure> {
         )));
     };
     parse(set.to_owned()).or_else(|failure| {
-        match value.trim_start().starts_with(['[', '{', '"', '\'']) {
-            true => Err(failure),
-            false => parse(format!("{key}={}", toml::Value::from(value.trim()))),
+        if value.trim_start().starts_with(['[', '{', '"', '\'']) {
+            return Err(failure);
         }
+        parse(format!("{key}={}", toml::Value::from(value.trim())))
     })
 }
 
@@ -163,7 +156,7 @@ fn preset(chosen: &Node, presets: &[Preset], problem: &str) -> Result<Node, Fail
 }
 
 /// An algorithm's table in which each operator is a table of one kind, or a list of such tables.
-pub(super) fn standardised(layer: &Node) -> Result<Node, Failure> {
+fn standardised(layer: &Node) -> Result<Node, Failure> {
     let mut table = layer.table("an algorithm")?.clone();
     for (key, node) in &mut table {
         if let Some(leading) = leading_key(key) {
@@ -207,74 +200,4 @@ fn collect_options(
         },
     }
     Ok(())
-}
-
-/// The table with its keys marked as meant for whichever kind has them.
-fn shared(mut node: Node) -> Node {
-    if let Data::Table(table) = &mut node.data {
-        table.values_mut().for_each(|entry| entry.shared = true);
-    }
-    node
-}
-
-fn kind(node: &Node) -> Option<&str> {
-    node.get("kind")?.text()
-}
-
-/// A table to merge key by key. A range is one value, though it is written as a table.
-fn is_mergeable(node: &Node) -> bool {
-    matches!(&node.data, Data::Table(table) if !table.contains_key("from"))
-}
-
-/// Merges key by key, except that a table naming another `kind` replaces the earlier one.
-pub(super) fn merge(earlier: Node, later: Node) -> Node {
-    let all_tables =
-        |node: &Node| !node.items().is_empty() && node.items().iter().all(is_mergeable);
-    if !all_tables(&earlier) || !all_tables(&later) {
-        return later;
-    }
-    match (&earlier.data, &later.data, kind(&earlier), kind(&later)) {
-        (Data::List(old), Data::List(new), ..) => {
-            let over_its_kind = |option: &Node| {
-                let mut same =
-                    old.iter().filter(|old| kind(old).is_some() && kind(old) == kind(option));
-                match (same.next(), same.next()) {
-                    (Some(only), None) => merge(only.clone(), option.clone()),
-                    _ => option.clone(),
-                }
-            };
-            later.with(Data::List(new.iter().map(over_its_kind).collect()))
-        }
-        (_, Data::List(options), ..) => later.with(Data::List(
-            options.iter().map(|option| merge(earlier.clone(), option.clone())).collect(),
-        )),
-        (Data::List(options), _, _, chosen) => {
-            let kept = options.iter().filter(|option| {
-                chosen.is_none() || kind(option).is_none() || kind(option) == chosen
-            });
-            let merged: Vec<Node> =
-                kept.map(|option| merge(option.clone(), shared(later.clone()))).collect();
-            if merged.is_empty() { later } else { earlier.with(Data::List(merged)) }
-        }
-        (.., Some(old), Some(new)) if old != new => later,
-        (.., None, Some(_)) => merge_keys(shared(earlier), later),
-        _ => merge_keys(earlier, later),
-    }
-}
-
-fn merge_keys(mut earlier: Node, later: Node) -> Node {
-    if let (Data::Table(table), Data::Table(newer)) = (&mut earlier.data, later.data) {
-        // These two are alternatives, so the later one also displaces the other.
-        for (key, rival) in [("edges", "topology"), ("topology", "edges")] {
-            if newer.contains_key(key) {
-                table.shift_remove(rival);
-            }
-        }
-        for (key, node) in newer {
-            let old =
-                table.get(&key).filter(|_| !matches!(key.as_str(), "island" | "exclude")).cloned();
-            table.insert(key, old.map_or_else(|| node.clone(), |old| merge(old, node.clone())));
-        }
-    }
-    earlier
 }

@@ -4,13 +4,12 @@ use archipel_core::genome::Shape;
 use archipel_core::kinds::{Parameter, Specification, Value, suggestion};
 use indexmap::{IndexMap, IndexSet};
 
-use super::layers::merge;
-use super::node::{Data, Node, names};
-use super::schema::{self, ALGORITHM_KEYS, FAMILIES, Family, ISLAND_KEYS};
-use crate::{Failure, Registry};
-
-/// How many unlike islands a setting deals round.
-pub const OVERRIDES: &str = "island.overrides";
+use crate::failure::Failure;
+use crate::merge::merge;
+use crate::node::{Node, names};
+use crate::registry::Registry;
+use crate::schema::{self, ALGORITHM_KEYS, FAMILIES, Family, ISLAND_KEYS, top_key};
+use crate::setup::StudyInstance;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Resolved {
@@ -22,16 +21,41 @@ pub(super) struct Resolved {
 
 pub(super) type Resolution = IndexMap<String, Resolved>;
 
-/// What resolving needs to know about the problem.
-pub(super) struct Resolver<'a> {
-    pub registry: &'a Registry,
-    pub encodings: &'static [&'static str],
-    /// The first instance's genome, in each encoding or in its only one.
-    pub shapes: Vec<Shape>,
+/// Resolves points for one class of instance.
+pub(crate) struct Resolver<'a> {
+    registry: &'a Registry,
+    /// The problem's kind.
+    pub kind: &'a str,
+    encodings: &'static [&'static str],
+    /// Whether a problem of the study has encodings, if not this one.
+    study_has_encodings: bool,
+    /// The genome of the class's first instance, in each encoding or in its only one.
+    shapes: Vec<Shape>,
+    /// Every dotted name that an algorithm could have.
+    known_names: IndexSet<String>,
 }
 
-impl Resolver<'_> {
-    pub fn resolve(&self, table: &Node) -> Result<Resolution, Failure> {
+impl<'a> Resolver<'a> {
+    /// A resolver for the class that each instance stands for.
+    pub fn for_classes(
+        instances: &[&'a StudyInstance],
+        registry: &'a Registry,
+    ) -> Result<Vec<Self>, Failure> {
+        let study_has_encodings = instances.iter().any(|own| !own.problem.encodings().is_empty());
+        let mut resolvers = Vec::new();
+        for StudyInstance { problem, kind, .. } in instances {
+            let (encodings, mut shapes) = (problem.encodings(), vec![problem.describe().shape]);
+            for encoding in encodings.iter().skip(1) {
+                let encoded = problem.encoded(encoding, false).map_err(Failure::input)?;
+                shapes.push(encoded.describe().shape);
+            }
+            let known_names = known_names(registry);
+            resolvers.push(Self { registry, kind, encodings, study_has_encodings, shapes, known_names });
+        }
+        Ok(resolvers)
+    }
+
+    pub(super) fn resolve(&self, table: &Node) -> Result<Resolution, Failure> {
         table.expect_keys("an algorithm", ALGORITHM_KEYS)?;
         let mut all = Resolution::new();
         let shape = self.encoding(table, &mut all)?;
@@ -43,38 +67,48 @@ impl Resolver<'_> {
         if islands > 1 {
             all.extend(migration);
         }
+        self.unlike_islands(table, shape, islands, &mut all)?;
+        all.sort_by(|a, _, b, _| schema::rank(a).cmp(&schema::rank(b)));
+        Ok(all)
+    }
+
+    /// Adds what each `island` table changes, as `island.0.mutation.rate` and so on.
+    fn unlike_islands(
+        &self,
+        table: &Node,
+        shape: &Shape,
+        islands: usize,
+        all: &mut Resolution,
+    ) -> Result<(), Failure> {
         let overrides = table.get("island").map_or(&[][..], Node::items);
+        if overrides.is_empty() {
+            return Ok(());
+        }
+        let shared = table.without(&["island"]);
         for (index, keys) in overrides.iter().enumerate() {
             keys.expect_keys("an island's table", ISLAND_KEYS)?;
-            let own = self.island(&merge(table.clone(), keys.clone()), shape)?;
-            let differs = |name: &str| {
-                keys.get(name.split('.').next().unwrap_or(name)).is_some()
-                    || !all.contains_key(name)
-            };
-            let own: Vec<_> =
-                own.into_iter().filter(|(name, _)| index < islands && differs(name)).collect();
-            for (name, resolved) in own {
+            // A table past the last island is checked, and has no effect.
+            let own = self.island(&merge(shared.clone(), keys.clone()), shape)?;
+            for (name, resolved) in own.into_iter().filter(|_| index < islands) {
+                if keys.get(top_key(&name)).is_none() && all.contains_key(&name) {
+                    continue;
+                }
                 // Even a default says something here: that the island does not follow the others.
-                let is_default = resolved.is_default
-                    && name.contains('.')
-                    && !name.ends_with(".kind")
-                    && name != "restart.after";
+                let is_leading = schema::short_name(&name) == top_key(&name);
+                let is_default = resolved.is_default && !is_leading;
                 all.insert(format!("island.{index}.{name}"), Resolved { is_default, ..resolved });
             }
         }
-        if !overrides.is_empty() {
-            let value = Value::Integer(overrides.len().min(islands) as i64);
-            all.insert(OVERRIDES.into(), Resolved { value, is_default: false, written: false });
-        }
-        all.sort_by(|a, _, b, _| schema::rank(a).cmp(&schema::rank(b)));
-        Ok(all)
+        let value = Value::Integer(overrides.len().min(islands) as i64);
+        all.insert("island.overrides".into(), Resolved { value, is_default: false, written: false });
+        Ok(())
     }
 
     fn encoding(&self, table: &Node, all: &mut Resolution) -> Result<&Shape, Failure> {
         if self.encodings.is_empty() {
             let propagate =
                 table.get("propagate").filter(|node| node.value() != Value::Flag(false));
-            return match table.get("encoding").or(propagate) {
+            return match table.get("encoding").or(propagate).filter(|_| !self.study_has_encodings) {
                 Some(node) => Err(node.refuse(
                     "`encoding` and `propagate` are for Sudoku and Futoshiki, not this problem",
                 )),
@@ -121,7 +155,7 @@ impl Resolver<'_> {
         let kind = table.get("kind").map_or_else(|| default.into(), Node::value);
         let entry = kind.as_text().and_then(|kind| self.registry.find(name, kind));
         if entry.is_none() && !(family.optional && kind.as_text() == Some("none")) {
-            let mut kinds: Vec<&str> = self.registry.family(name).map(|entry| entry.name).collect();
+            let mut kinds: Vec<&str> = self.registry.family(name).map(|entry| &*entry.name).collect();
             kinds.extend(family.optional.then_some("none"));
             let message =
                 format!("unknown {name} `{kind}`; {}", suggestion(&kind.to_string(), &kinds));
@@ -133,7 +167,7 @@ impl Resolver<'_> {
         // A key of another kind may stand here if it was written for several, or beside `none`.
         let switched_off = entry.is_none() && table.get("kind").is_some();
         let tolerated = |key: &&str| table.get(key).is_some_and(|node| node.shared || switched_off);
-        known.extend(self.keys_of(family).filter(tolerated));
+        known.extend(keys_of(self.registry, family).filter(tolerated));
         if entry.is_none()
             && table.table(name)?.keys().any(|key| !known.contains(&key.as_str()))
             && !switched_off
@@ -147,34 +181,36 @@ impl Resolver<'_> {
         read(table, &format!("{name}."), &own, shape, all)
     }
 
-    fn keys_of(&self, family: &Family) -> impl Iterator<Item = &'static str> {
-        names(family.common)
-            .chain(self.registry.family(family.name).flat_map(|entry| names(entry.parameters)))
-    }
-
     /// Refuses a dotted name, in `zip` or `exclude`, that no algorithm could have.
-    pub fn check_name(&self, name: &str, node: &Node) -> Result<(), Failure> {
-        let keys = ALGORITHM_KEYS.iter().take_while(|&&key| key != "island");
-        let mut known: IndexSet<String> = keys.map(|&key| key.into()).collect();
-        for family in FAMILIES {
-            known.extend(
-                self.keys_of(family).chain(["kind"]).map(|key| format!("{}.{key}", family.name)),
-            );
-        }
-        for (table, parameters) in [("restart", schema::RESTART), ("migration", schema::MIGRATION)]
-        {
-            known.extend(names(parameters).map(|key| format!("{table}.{key}")));
-        }
+    pub(super) fn check_name(&self, name: &str, node: &Node) -> Result<(), Failure> {
         let within_island = name.strip_prefix("island.").and_then(|rest| rest.split_once('.'));
         let plain = within_island.map_or(name, |(_, plain)| plain);
-        if known.contains(plain) {
+        if self.known_names.contains(plain) {
             return Ok(());
         }
         Err(node.refuse(format!(
             "unknown parameter `{name}`; {}",
-            suggestion(plain, &Vec::from_iter(known))
+            suggestion(plain, &Vec::from_iter(&self.known_names))
         )))
     }
+}
+
+/// The keys that any kind of a family has.
+fn keys_of<'a>(registry: &'a Registry, family: &Family) -> impl Iterator<Item = &'static str> + use<'a> {
+    names(family.common).chain(registry.family(family.name).flat_map(|entry| names(entry.parameters)))
+}
+
+fn known_names(registry: &Registry) -> IndexSet<String> {
+    let keys = ALGORITHM_KEYS.iter().take_while(|&&key| key != "island");
+    let mut known: IndexSet<String> = keys.map(|&key| key.into()).collect();
+    for family in FAMILIES {
+        let keys = keys_of(registry, family).chain(["kind"]);
+        known.extend(keys.map(|key| format!("{}.{key}", family.name)));
+    }
+    for (table, parameters) in [("restart", schema::RESTART), ("migration", schema::MIGRATION)] {
+        known.extend(names(parameters).map(|key| format!("{table}.{key}")));
+    }
+    known
 }
 
 fn migration(table: &Node, shape: &Shape) -> Result<Resolution, Failure> {
@@ -230,42 +266,4 @@ fn read(
         }
     }
     Ok(())
-}
-
-/// An entry of `exclude`: dotted names, each with the values that it matches.
-pub(super) struct Exclusion<'a> {
-    conditions: Vec<(String, &'a Node)>,
-}
-
-impl<'a> Exclusion<'a> {
-    pub fn read(entry: &'a Node, resolver: &Resolver<'_>) -> Result<Self, Failure> {
-        let (mut conditions, mut pending) = (Vec::new(), vec![(String::new(), entry)]);
-        while let Some((prefix, table)) = pending.pop() {
-            for (key, node) in table.table("an entry of exclude")? {
-                let name = format!("{prefix}{key}");
-                if let Data::Table(_) = node.data {
-                    pending.push((format!("{name}."), node));
-                    continue;
-                }
-                resolver.check_name(&name, node)?;
-                let leading = name.rsplit('.').next().and_then(schema::leading_key);
-                conditions.push((
-                    leading.map_or(name.clone(), |leading| format!("{name}.{leading}")),
-                    node,
-                ));
-            }
-        }
-        Ok(Self { conditions })
-    }
-
-    pub fn matches(&self, resolution: &Resolution) -> bool {
-        self.conditions.iter().all(|(name, wanted)| {
-            let Some(Resolved { value, .. }) = resolution.get(name) else { return false };
-            let equal = |wanted: Value| {
-                wanted == *value
-                    || wanted.as_real().is_some_and(|number| Some(number) == value.as_real())
-            };
-            wanted.items().iter().map(Node::value).any(equal)
-        })
-    }
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use archipel_core::Random;
 
-use crate::{Document, Failure, Preset, Registry, Study};
+use crate::presets::Preset;
+use crate::{Document, Failure, Registry, Study};
 
 const PRESETS: &[Preset] = &[
     Preset {
@@ -18,7 +19,9 @@ const PROBLEM: &str = "[problem]\nkind = \"onemax\"\nsize = 20\n";
 fn read(text: &str, sets: &[&str]) -> Result<Study, Failure> {
     let document = Document { name: "study".into(), text: format!("{PROBLEM}{text}") };
     let sets: Vec<String> = sets.iter().map(ToString::to_string).collect();
-    Study::from_text(document, Path::new(""), &sets, &Registry::default().with_presets(PRESETS))
+    let mut registry = Registry::default();
+    registry.presets = PRESETS;
+    Study::from_text(document, Path::new(""), &sets, &registry)
 }
 
 /// One parameter of each setting of the last algorithm; `-` where it is left out.
@@ -183,8 +186,8 @@ fn what_has_no_effect_on_any_algorithm_is_warned_of() {
 #[test]
 fn only_an_external_timeout_is_free_to_change() {
     assert!(
-        !super::binds_results("external", "timeout")
-            && super::binds_results("simulator", "timeout")
+        !crate::binds_results("external", "timeout")
+            && crate::binds_results("simulator", "timeout")
     );
 }
 

@@ -1,34 +1,45 @@
 //! Lists and ranges as the axes of a grid, and `zip`, which steps some together.
 
-use super::node::{Data, Node, Table, names};
-use super::schema::{RANGE, short_name};
-use crate::Failure;
+use crate::failure::Failure;
 use crate::limits::MOST_SETTINGS;
+use crate::node::{Data, Node, Table, names};
+use crate::schema::{RANGE, short_name};
 
-/// The choices that make one point of a grid: the option taken at each axis met, and of how many.
-pub(super) type Picks = Vec<(usize, usize)>;
+/// The option taken at an axis, and of how many.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Pick {
+    pub option: usize,
+    pub options: usize,
+}
 
-/// An algorithm's table, seen as a grid.
+/// Decides an axis, given its dotted name and its number of options.
+type Decide<'a> = &'a mut dyn FnMut(&str, usize) -> usize;
+
+/// An algorithm's table, seen as a grid. It is a tree, as an option may hold axes of its own.
 pub(super) struct Grid<'a> {
-    table: &'a Node,
+    table: Node,
     /// Groups of dotted names.
     zips: Vec<Vec<&'a str>>,
 }
 
-/// One point of a grid: a table without axes, and the dotted names of the axes met.
+/// One point of a grid.
 pub(super) struct Point {
+    /// The table, with one option in the place of each axis.
     pub table: Node,
-    pub axes: Vec<String>,
+    /// Each axis met, by its dotted name.
+    pub axes: Vec<(String, Pick)>,
+    /// The picks that were free, which those that follow a zipped partner are not.
+    pub picks: Vec<Pick>,
 }
 
-/// A descent through the table that follows the picks, and takes first options where they end.
+/// One way through the table.
 struct Descent<'a> {
     zips: &'a [Vec<&'a str>],
-    picks: &'a mut Picks,
-    used: usize,
+    decide: Decide<'a>,
     /// For each zip, the axis that decided it and its pick.
-    zipped: Vec<Option<(String, (usize, usize))>>,
-    axes: Vec<String>,
+    zipped: Vec<Option<(String, Pick)>>,
+    axes: Vec<(String, Pick)>,
+    picks: Vec<Pick>,
 }
 
 impl<'a> Grid<'a> {
@@ -44,8 +55,11 @@ impl<'a> Grid<'a> {
                     "`zip` takes lists of two names or more: [[\"islands\", \"population\"]]",
                 )
             };
-            zips.push(Vec::new());
-            for node in Some(group.items()).filter(|names| names.len() > 1).ok_or_else(form)? {
+            if group.items().len() < 2 {
+                return Err(form());
+            }
+            let mut partners = Vec::new();
+            for node in group.items() {
                 let name = node.text().ok_or_else(form)?;
                 check_name(name, node)?;
                 let name = short_name(name);
@@ -54,15 +68,16 @@ impl<'a> Grid<'a> {
                         node.refuse("`preset` cannot be zipped; give each its own algorithm")
                     );
                 }
-                if zips.iter().flatten().any(|&other| other == name) {
+                if zips.iter().flatten().chain(&partners).any(|&other| other == name) {
                     return Err(node.refuse(format!(
                         "`{name}` is zipped twice; put all its partners in one list"
                     )));
                 }
-                zips.last_mut().into_iter().for_each(|group| group.push(name));
+                partners.push(name);
             }
+            zips.push(partners);
         }
-        Ok(Self { table, zips })
+        Ok(Self { table: table.without(&["zip", "exclude"]), zips })
     }
 
     /// The names under `zip`.
@@ -71,31 +86,52 @@ impl<'a> Grid<'a> {
     }
 
     /// The picks of every point, the last axis changing fastest.
-    pub fn points(&self) -> Result<Vec<Picks>, Failure> {
-        let (mut all, mut picks) = (Vec::new(), Picks::new());
+    pub fn all_picks(&self) -> Result<Vec<Vec<Pick>>, Failure> {
+        let (mut all, mut picks) = (Vec::new(), Vec::new());
         loop {
-            self.point(&mut picks)?;
+            picks = self.point(&picks)?.picks;
             all.push(picks.clone());
             if all.len() > MOST_SETTINGS {
-                return Err(self
-                    .table
-                    .refuse(format!("the grid is past the limit of {MOST_SETTINGS} settings")));
+                return Err(self.table.refuse(format!(
+                    "the grid is past the limit of {MOST_SETTINGS} settings; \
+                     `search.samples` runs a sample of any grid"
+                )));
             }
-            while picks.pop_if(|(option, options)| *option + 1 == *options).is_some() {}
-            let Some((option, _)) = picks.last_mut() else { return Ok(all) };
-            *option += 1;
+            // As an odometer: the last axis that is not at its end goes on, and later ones restart.
+            let Some(axis) = picks.iter().rposition(|pick| pick.option + 1 < pick.options) else {
+                return Ok(all);
+            };
+            picks.truncate(axis + 1);
+            picks[axis].option += 1;
         }
     }
 
-    pub fn point(&self, picks: &mut Picks) -> Result<Point, Failure> {
-        let mut descent = Descent {
-            zips: &self.zips,
-            picks,
-            used: 0,
-            zipped: vec![None; self.zips.len()],
-            axes: Vec::new(),
+    /// The point with these picks, and with first options where they end.
+    pub fn point(&self, picks: &[Pick]) -> Result<Point, Failure> {
+        let mut picks = picks.iter();
+        self.descend(&mut |_, _| picks.next().map_or(0, |pick| pick.option))
+    }
+
+    /// The point with the same options as one of another grid, if both have the same axes there.
+    /// If not, the error is the name of an axis in which they differ.
+    pub fn counterpart(&self, other: &Point) -> Result<Result<Point, String>, Failure> {
+        let mut unused = other.axes.clone();
+        let point = self.descend(&mut |path, options| {
+            let same = unused.iter().position(|(own, pick)| own == path && pick.options == options);
+            same.map_or(0, |index| unused.remove(index).1.option)
+        })?;
+        let missing = |from: &Point, among: &Point| {
+            from.axes.iter().find(|axis| !among.axes.contains(axis)).map(|(path, _)| path.clone())
         };
-        Ok(Point { table: descent.choose(self.table, "")?, axes: descent.axes })
+        Ok(missing(&point, other).or_else(|| missing(other, &point)).map_or(Ok(point), Err))
+    }
+
+    /// The point that `decide` leads to.
+    pub fn descend(&self, decide: Decide<'_>) -> Result<Point, Failure> {
+        let (zips, zipped) = (&self.zips, vec![None; self.zips.len()]);
+        let mut descent = Descent { zips, decide, zipped, axes: Vec::new(), picks: Vec::new() };
+        let table = descent.choose(&self.table, "")?;
+        Ok(Point { table, axes: descent.axes, picks: descent.picks })
     }
 }
 
@@ -104,7 +140,7 @@ impl Descent<'_> {
         let within =
             |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
         let data = match &node.data {
-            _ if matches!(path, "zip" | "exclude" | "preset" | "migration.edges") => {
+            _ if matches!(path, "preset" | "migration.edges") => {
                 node.data.clone()
             }
             Data::List(overrides) if path == "island" => {
@@ -141,22 +177,27 @@ impl Descent<'_> {
             );
         }
         // An axis within an axis, such as a range in a list, is not zipped again.
-        let nested = self.axes.iter().any(|axis| short_name(axis) == short_name(path));
-        self.axes.push(path.to_owned());
+        let nested = self.axes.iter().any(|(axis, _)| short_name(axis) == short_name(path));
         let zip = self.zips.iter().position(|group| !nested && group.contains(&short_name(path)));
-        if let Some((leader, (option, length))) = zip.and_then(|zip| self.zipped[zip].as_ref()) {
-            let unequal = format!(
-                "`zip` needs axes of one length, but `{leader}` has {length} values and `{path}` {options}"
-            );
-            return if *length == options { Ok(*option) } else { Err(axis.refuse(unequal)) };
-        }
-        if self.used == self.picks.len() {
-            self.picks.push((0, options));
-        }
-        let pick = self.picks[self.used];
-        self.used += 1;
-        zip.into_iter().for_each(|zip| self.zipped[zip] = Some((path.to_owned(), pick)));
-        Ok(pick.0)
+        let pick = match zip.and_then(|zip| self.zipped[zip].as_ref()) {
+            Some((_, pick)) if pick.options == options => *pick,
+            Some((leader, pick)) => {
+                return Err(axis.refuse(format!(
+                    "`zip` needs axes of one length, but `{leader}` has {} values and `{path}` {options}",
+                    pick.options
+                )));
+            }
+            None => {
+                let pick = Pick { option: (self.decide)(path, options), options };
+                self.picks.push(pick);
+                if let Some(zip) = zip {
+                    self.zipped[zip] = Some((path.to_owned(), pick));
+                }
+                pick
+            }
+        };
+        self.axes.push((path.to_owned(), pick));
+        Ok(pick.option)
     }
 
     fn step(&mut self, range: &Node, path: &str) -> Result<f64, Failure> {

@@ -1,5 +1,6 @@
 //! A TOML tree that remembers where each part was written.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -10,13 +11,16 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::failure::{Document, Failure, Place};
 use crate::limits::MOST_NESTING;
-use crate::{Document, Failure, Place};
 
-pub type Table = IndexMap<String, Node>;
+const NOT_UTF8: &str = "this is not UTF-8; save the file as UTF-8";
+const NO_DATE: &str = "no key takes a date; put text in quotes";
+
+pub(crate) type Table = IndexMap<String, Node>;
 
 #[derive(Debug, Clone)]
-pub enum Data {
+pub(crate) enum Data {
     Scalar(Value),
     /// A step of a range, which a whole-numbered parameter rounds.
     Step(f64),
@@ -25,7 +29,7 @@ pub enum Data {
 }
 
 #[derive(Debug, Clone)]
-pub struct Node {
+pub(crate) struct Node {
     pub data: Data,
     pub place: Place,
     /// Whether it was written for several kinds at once, so that one without this key ignores it.
@@ -37,25 +41,73 @@ impl Node {
         let document = Arc::new(document);
         let place = |span| Place { document: document.clone(), span };
         let table = DeTable::parse(&document.text).map_err(|error| {
-            let too_deep = error.message().contains("recurs");
-            let message = if too_deep {
+            let span = error.span().unwrap_or_default();
+            let message = if error.message().contains("recurs") {
                 nesting_limit()
+            } else if document.text.get(span.clone()).is_some_and(has_stray_byte) {
+                NOT_UTF8.to_owned()
             } else {
                 format!("invalid TOML: {}", error.message())
             };
-            Failure {
-                place: Some(place(error.span().unwrap_or_default())),
-                ..Failure::input(message)
-            }
+place(span).refuse(message)
         })?;
-        Self::convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), place(0..0), 0)
+        let table = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let root = Self::convert(table, place(0..0), 0)?;
+        root.expect_no_stray_byte()?;
+        Ok(root)
+    }
+
+    /// A tree of values that no file holds. Its dotted name stands for each part's line.
+    pub fn from_value(value: &toml::Value, name: &str) -> Result<Self, Failure> {
+        Self::convert_value(value, name, 0)
+    }
+
+    fn convert_value(value: &toml::Value, name: &str, depth: usize) -> Result<Self, Failure> {
+        let document = Arc::new(Document { name: name.to_owned(), text: String::new() });
+        let place = Place { document, span: 0..0 };
+        if depth > MOST_NESTING {
+            return Err(place.refuse(nesting_limit()));
+        }
+        let data = match value {
+            toml::Value::String(text) => Data::Scalar(Value::Text(text.clone())),
+            toml::Value::Boolean(flag) => Data::Scalar(Value::Flag(*flag)),
+            toml::Value::Integer(integer) => Data::Scalar(Value::Integer(*integer)),
+            toml::Value::Float(real) => Data::Scalar(Value::Real(*real)),
+            toml::Value::Datetime(_) => return Err(place.refuse(NO_DATE)),
+            toml::Value::Array(items) => {
+                let item = |item| Self::convert_value(item, name, depth + 1);
+                Data::List(items.iter().map(item).collect::<Result<_, _>>()?)
+            }
+            toml::Value::Table(entries) => {
+                let mut table = Table::new();
+                for (key, entry) in entries {
+                    let node = Self::convert_value(entry, &format!("{name}.{key}"), depth + 1)?;
+                    table.insert(key.clone(), node);
+                }
+                Data::Table(table)
+            }
+        };
+        Ok(Self { data, place, shared: false })
+    }
+
+    /// Refuses a key or a text with a byte that was not UTF-8. One in a comment does no harm.
+    fn expect_no_stray_byte(&self) -> Result<(), Failure> {
+        match &self.data {
+            Data::Scalar(Value::Text(text)) if has_stray_byte(text) => Err(self.refuse(NOT_UTF8)),
+            Data::Scalar(_) | Data::Step(_) => Ok(()),
+            Data::List(items) => items.iter().try_for_each(Self::expect_no_stray_byte),
+            Data::Table(table) => table.iter().try_for_each(|(key, node)| match key.as_str() {
+                key if has_stray_byte(key) => Err(node.refuse(NOT_UTF8)),
+                // The puzzles' own reader tells their comments from their cells.
+                "puzzles" => Ok(()),
+                _ => node.expect_no_stray_byte(),
+            }),
+        }
     }
 
     fn convert(value: Spanned<DeValue<'_>>, place: Place, depth: usize) -> Result<Self, Failure> {
-        let refuse =
-            |message: String| Failure { place: Some(place.clone()), ..Failure::input(message) };
         if depth > MOST_NESTING {
-            return Err(refuse(nesting_limit()));
+            return Err(place.refuse(nesting_limit()));
         }
         let child = |value, span| Self::convert(value, Place { span, ..place.clone() }, depth + 1);
         let data = match value.into_inner() {
@@ -64,14 +116,14 @@ impl Node {
             DeValue::Integer(digits) => {
                 let integer = i64::from_str_radix(digits.as_str(), digits.radix());
                 Data::Scalar(Value::Integer(
-                    integer.map_err(|_| refuse("this number is past the limit of 2^63".into()))?,
+                    integer.map_err(|_| place.refuse("this number is past the limit of 2^63"))?,
                 ))
             }
             DeValue::Float(digits) => {
                 Data::Scalar(Value::Real(digits.as_str().parse().unwrap_or(f64::NAN)))
             }
             DeValue::Datetime(_) => {
-                return Err(refuse("no key takes a date; put text in quotes".into()));
+                return Err(place.refuse(NO_DATE));
             }
             DeValue::Array(items) => {
                 let spanned = items.into_iter().map(|item| (item.span(), item));
@@ -102,12 +154,17 @@ impl Node {
     }
 
     pub fn refuse(&self, message: impl Display) -> Failure {
-        Failure { place: Some(self.place.clone()), ..Failure::input(message) }
+        self.place.refuse(message)
     }
 
-    /// Refuses the key of this table that the error blames, or else the table.
+    /// Refuses the key of this table that the error blames, or else the table. A message that
+    /// starts with a dotted name under that key, in backticks, points at that name.
     pub fn blame(&self, error: &Error) -> Failure {
-        error.parameter().and_then(|key| self.get(key)).unwrap_or(self).refuse(error)
+        let Some(key) = error.parameter() else { return self.refuse(error) };
+        let message = error.to_string();
+        let quoted = message.strip_prefix('`').and_then(|rest| rest.split('`').next());
+        let path = quoted.filter(|path| path.split('.').next() == Some(key));
+        self.nearest(path.unwrap_or(key)).refuse(error)
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
@@ -148,6 +205,13 @@ impl Node {
         }
     }
 
+    /// This table without some of its keys.
+    pub fn without(&self, keys: &[&str]) -> Self {
+        let Data::Table(table) = &self.data else { return self.clone() };
+        let kept = table.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+        self.with(Data::Table(kept.map(|(key, node)| (key.clone(), node.clone())).collect()))
+    }
+
     /// The table under a key, or an empty one.
     pub fn section(&self, key: &str) -> Result<Self, Failure> {
         let section =
@@ -165,6 +229,11 @@ impl Node {
                 Value::Table(table.iter().map(|(key, node)| (key.clone(), node.value())).collect())
             }
         }
+    }
+
+    /// The value of each key of this table.
+    pub fn values(&self, name: &str) -> Result<BTreeMap<String, Value>, Failure> {
+        Ok(self.table(name)?.iter().map(|(key, node)| (key.clone(), node.value())).collect())
     }
 
     /// This node as the value of a parameter, whose dotted name starts with `prefix`.
@@ -208,8 +277,13 @@ impl Node {
 }
 
 /// The parameters' keys.
-pub fn names(parameters: &[Parameter]) -> impl Iterator<Item = &'static str> {
+pub(crate) fn names(parameters: &[Parameter]) -> impl Iterator<Item = &'static str> {
     parameters.iter().map(|parameter| Specification::of(parameter).name)
+}
+
+/// Decoding leaves this character for a byte that is not UTF-8.
+fn has_stray_byte(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 fn nesting_limit() -> String {

@@ -1,0 +1,94 @@
+//! An algorithm and its settings, as a manifest stores them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::configuration::{Configuration, ConfigurationError, Parameters};
+
+/// A study's `[algorithm.NAME]`: a named grid of settings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Algorithm {
+    /// What the `algorithm` column shows.
+    pub name: String,
+    /// The dotted names that its labels show.
+    pub axes: Vec<String>,
+    /// Its settings, in the order of the grid.
+    pub settings: Vec<Setting>,
+}
+
+/// One point of an algorithm's grid.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "StoredSetting")]
+pub struct Setting {
+    /// A hash of the parameters that differ from their defaults.
+    pub id: String,
+    /// The values of its axes, for people.
+    pub label: String,
+    /// The parameters that it has on every instance, for columns and messages.
+    pub parameters: Parameters,
+    /// In a suite whose classes of instance get different parameters, those of each class.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variants: Vec<Parameters>,
+    /// One for each variant, or the only one.
+    #[serde(skip)]
+    configurations: Vec<Configuration>,
+}
+
+#[derive(Deserialize)]
+struct StoredSetting {
+    id: String,
+    label: String,
+    parameters: Parameters,
+    #[serde(default)]
+    variants: Vec<Parameters>,
+}
+
+impl TryFrom<StoredSetting> for Setting {
+    type Error = ConfigurationError;
+
+    fn try_from(stored: StoredSetting) -> Result<Self, ConfigurationError> {
+        let StoredSetting { id, label, parameters, variants } = stored;
+        Self::new(id, label, if variants.is_empty() { vec![parameters] } else { variants })
+    }
+}
+
+impl Setting {
+    /// A setting with these parameters for each class of instance, of which there is at least one.
+    pub(crate) fn new(
+        id: String,
+        label: String,
+        mut variants: Vec<Parameters>,
+    ) -> Result<Self, ConfigurationError> {
+        if variants[1..].iter().all(|variant| *variant == variants[0]) {
+            let parameters = variants.swap_remove(0);
+            let configurations = vec![Configuration::parse(&parameters)?];
+            return Ok(Self { id, label, parameters, variants: Vec::new(), configurations });
+        }
+        let mut parameters = variants[0].clone();
+        parameters.retain(|name, value| variants.iter().all(|own| own.get(name) == Some(value)));
+        let configurations = variants.iter().map(Configuration::parse).collect::<Result<_, _>>()?;
+        Ok(Self { id, label, parameters, variants, configurations })
+    }
+
+    /// Its parameters as types: one configuration, or in a mixed suite one for each class.
+    pub fn configurations(&self) -> &[Configuration] {
+        &self.configurations
+    }
+
+    /// The most islands that it has on any instance.
+    pub fn islands(&self) -> u64 {
+        self.configurations.iter().map(|own| own.islands() as u64).max().unwrap_or(1)
+    }
+
+    /// Whether its islands do not wait for each other, so that its results do not repeat.
+    pub fn is_asynchronous(&self) -> bool {
+        self.configurations.iter().any(Configuration::is_asynchronous)
+    }
+
+    /// Its parameters and configuration for a class of instance. A damaged manifest may lack them.
+    pub(crate) fn for_class(&self, class: usize) -> Option<(&Parameters, &Configuration)> {
+        if self.variants.is_empty() {
+            return Some((&self.parameters, &self.configurations[0]));
+        }
+        self.variants.get(class).zip(self.configurations.get(class))
+    }
+}

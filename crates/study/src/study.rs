@@ -1,0 +1,239 @@
+//! A study, read and checked in full before any work.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use archipel_core::kinds::{Source, Value};
+use indexmap::{IndexMap, IndexSet};
+
+use crate::assembly::assemble;
+use crate::configuration::ConfigurationError;
+use crate::failure::{Document, Failure};
+use crate::files::{Files, InputFile, Purpose, read_text};
+use crate::grid::{Expansion, Layers, Resolver, Sample};
+use crate::limits::{MOST_RUNS, MOST_SETTINGS, MOST_STUDY_BYTES};
+use crate::merge::merge;
+use crate::node::Node;
+use crate::phase::Phase;
+use crate::registry::Registry;
+use crate::schema;
+use crate::setting::Algorithm;
+use crate::setup::{PhaseSetup, Setup, StudyInstance};
+
+/// A study in which every setting is known to work on every instance.
+pub struct Study {
+    /// What its algorithms share.
+    pub setup: Setup,
+    /// At least one, each with at least one setting.
+    pub algorithms: Vec<Algorithm>,
+    /// The kinds that it was read with.
+    pub registry: Registry,
+    /// The dotted name of every parameter that some run has.
+    pub columns: Vec<String>,
+    /// Its TOML as the user wrote it, if it was read from a file or a table.
+    pub text: Option<String>,
+    /// Each `--set` that was applied to that.
+    pub sets: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Study {
+    /// Reads a study's file, with each `--set` applied in turn.
+    pub fn open(path: &Path, sets: &[String], registry: &Registry) -> Result<Self, Failure> {
+        let document =
+            Document { name: path.display().to_string(), text: read_text(path, MOST_STUDY_BYTES)? };
+        Self::from_text(document, path.parent().unwrap_or(Path::new("")), sets, registry)
+    }
+
+    /// Reads a study whose paths start from `folder`.
+    pub fn from_text(
+        document: Document,
+        folder: &Path,
+        sets: &[String],
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        let text = document.text.clone();
+        Self::from_tree(Node::parse(document)?, Some(text), folder, sets, registry)
+    }
+
+    /// Reads a study from a table with the keys of a study's file. A failure's place is named by
+    /// the dotted path to the key to blame, such as `study.stop.evaluations`.
+    pub fn from_values(
+        values: toml::Table,
+        folder: &Path,
+        sets: &[String],
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        let values = toml::Value::Table(values);
+        let root = Node::from_value(&values, "study")?;
+        Self::from_tree(root, toml::to_string(&values).ok(), folder, sets, registry)
+    }
+
+    fn from_tree(
+        root: Node,
+        text: Option<String>,
+        folder: &Path,
+        sets: &[String],
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        let (layers, files) = (Layers::new(root, sets)?, Files { folder, given: None });
+        let mut setup = Setup::read(&layers.root, files, registry)?;
+        setup.drop_repeats();
+        Ok(Self { text, sets: sets.to_vec(), ..Self::expand(setup, &layers, registry)? })
+    }
+
+    /// A study of these dotted keys, in which `sources` stand for the files of
+    /// `problem.instances`. An instance that repeats another is kept.
+    pub fn from_keys<'k>(
+        keys: impl IntoIterator<Item = (&'k str, Value)>,
+        sources: Vec<Source>,
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        let mut root = tree(&BTreeMap::<String, Value>::new())?;
+        for (name, value) in keys {
+            root = merge(root, name.rsplit('.').fold(tree(&value)?, |node, key| node.under(key)));
+        }
+        let purpose = Purpose::Instances { phase: Phase::Search, table: 0 };
+        let given: Vec<_> = sources.into_iter().map(|source| InputFile { purpose, source }).collect();
+        let files = Files { folder: Path::new(""), given: Some(&given) };
+        let layers = Layers::new(root, &[])?;
+        Self::expand(Setup::read(&layers.root, files, registry)?, &layers, registry)
+    }
+
+    /// A study again, from what its results folder keeps: [`Setup::resolved`], the algorithms and
+    /// the copies of [`Setup::files`]. An external program would start in `folder`.
+    pub fn restore(
+        resolved: &BTreeMap<String, Value>,
+        algorithms: Vec<Algorithm>,
+        copies: &[InputFile],
+        folder: &Path,
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        let files = Files { folder, given: Some(copies) };
+        let mut setup = Setup::read(&tree(resolved)?, files, registry)?;
+        setup.drop_repeats();
+        if algorithms.is_empty() || algorithms.iter().any(|own| own.settings.is_empty()) {
+            return Err(Failure::input("an algorithm has no settings"));
+        }
+        let columns = check(&setup, &algorithms, registry, |_, _, _, error| Failure::input(error))?;
+        let (text, sets, warnings) = Default::default();
+        Ok(Self { setup, algorithms, registry: registry.clone(), columns, text, sets, warnings })
+    }
+
+    fn expand(setup: Setup, layers: &Layers, registry: &Registry) -> Result<Self, Failure> {
+        let resolvers = Resolver::for_classes(&setup.classes(), registry)?;
+        let by_class = resolvers.iter().map(|own| layers.algorithms(registry.presets, own.kind));
+        let by_class: Vec<_> = by_class.collect::<Result<_, _>>()?;
+        let sample = setup.samples.map(|size| Sample { size, seed: setup.seed });
+        let (mut expansions, mut settings) = (Vec::new(), 0);
+        for (index, (name, _)) in by_class[0].iter().enumerate() {
+            let tables: Vec<&[Node]> = by_class.iter().map(|own| &own[index].1[..]).collect();
+            let expansion = Expansion::new(name, &tables, &resolvers, sample)?;
+            settings += expansion.count();
+            check_size(&setup, settings)
+                .map_err(|message| layers.root.nearest("replicates").refuse(message))?;
+            expansions.push(expansion);
+        }
+
+        let mut effects: Vec<_> = expansions.iter().flat_map(Expansion::effects).collect();
+        let algorithms: Vec<Algorithm> =
+            expansions.iter_mut().map(Expansion::take_algorithm).collect::<Result<_, _>>()?;
+        effects.extend(algorithms.iter().filter_map(|own| migration_effect(&layers.root, own)));
+        let columns = check(&setup, &algorithms, registry, |algorithm, setting, instance, error| {
+            expansions[algorithm].refuse(setting, instance.class, &error)
+        })?;
+        let warnings = idle_keys(effects).chain(setup.warnings.iter().cloned()).collect();
+        let (text, sets) = Default::default();
+        Ok(Self { setup, algorithms, registry: registry.clone(), columns, text, sets, warnings })
+    }
+
+    /// What is odd about the study, though it can run.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Why its results do not repeat from their seeds, if they don't.
+    pub fn unrepeatable(&self) -> Option<&'static str> {
+        let mut settings = self.algorithms.iter().flat_map(|algorithm| &algorithm.settings);
+        if settings.any(|setting| setting.is_asynchronous()) {
+            return Some("`async` migration");
+        }
+        self.setup.search.instances[0].stop.seconds.map(|_| "`stop.seconds`")
+    }
+
+    /// How many runs it has in both phases, if no race drops a setting.
+    pub fn runs(&self) -> u64 {
+        let settings = self.algorithms.iter().map(|algorithm| algorithm.settings.len()).sum();
+        let confirming = self.setup.confirm.as_ref().map(|own| runs(own, self.algorithms.len()));
+        (runs(&self.setup.search, settings) + confirming.unwrap_or(0)) as u64
+    }
+}
+
+fn tree(values: &impl serde::Serialize) -> Result<Node, Failure> {
+    Node::from_value(&toml::Value::try_from(values).map_err(Failure::input)?, "study")
+}
+
+/// Tries every setting on every instance, and returns the names of their parameters in order.
+/// `refuse` is told the indices of the algorithm and the setting that failed.
+fn check(
+    setup: &Setup,
+    algorithms: &[Algorithm],
+    registry: &Registry,
+    refuse: impl Fn(usize, usize, &StudyInstance, ConfigurationError) -> Failure,
+) -> Result<Vec<String>, Failure> {
+    let (mut columns, mut seen) = (IndexSet::new(), HashSet::new());
+    let instances: Vec<_> = setup.instances().filter(|own| seen.insert(own.identity())).collect();
+    for (algorithm_index, algorithm) in algorithms.iter().enumerate() {
+        for (setting_index, setting) in algorithm.settings.iter().enumerate() {
+            columns.extend(setting.parameters.keys().cloned());
+            for instance in &instances {
+                match assemble(setting, instance, instance.stop, setup.log, registry) {
+                    Ok(assembled) => columns.extend(assembled.derived.into_keys()),
+                    Err(ConfigurationError { key, message }) => {
+                        let title = format!("{} {}", algorithm.name, setting.label);
+                        let on = (instances.len() > 1).then(|| format!(" on {}", instance.name));
+                        let (title, on) = (title.trim_end(), on.unwrap_or_default());
+                        let error = ConfigurationError::new(key, format!("{message} (in `{title}`{on})"));
+                        return Err(refuse(algorithm_index, setting_index, instance, error));
+                    }
+                }
+            }
+        }
+    }
+    let mut columns = Vec::from_iter(columns);
+    columns.sort_by_key(|name| schema::rank(name));
+    Ok(columns)
+}
+
+/// If an algorithm's own table has `migration`: the warning for that, and whether it has an effect.
+fn migration_effect(root: &Node, algorithm: &Algorithm) -> Option<(String, bool)> {
+    let Algorithm { name, settings, .. } = algorithm;
+    root.get("algorithm")?.get(name)?.get("migration")?;
+    let warning = format!("`{name}` has `migration`, but one island; set `islands`");
+    Some((warning, settings.iter().any(|setting| setting.islands() > 1)))
+}
+
+/// Warns of what has an effect on no algorithm, which is usually a slip.
+fn idle_keys(effects: Vec<(String, bool)>) -> impl Iterator<Item = String> {
+    let mut anywhere: IndexMap<String, bool> = IndexMap::new();
+    for (warning, matters) in effects {
+        *anywhere.entry(warning).or_default() |= matters;
+    }
+    anywhere.into_iter().filter(|(_, matters)| !matters).map(|(warning, _)| warning)
+}
+
+fn runs(phase: &PhaseSetup, settings: usize) -> u128 {
+    u128::from(phase.replicates) * phase.instances.len() as u128 * settings as u128
+}
+
+fn check_size(setup: &Setup, settings: usize) -> Result<(), String> {
+    if settings > MOST_SETTINGS {
+        return Err(format!("the study is past the limit of {MOST_SETTINGS} settings"));
+    }
+    let confirming = setup.confirm.as_ref().map_or(0, |own| runs(own, 1));
+    let runs = runs(&setup.search, settings).max(confirming);
+    if runs > MOST_RUNS as u128 {
+        return Err(format!("{runs} runs are past the limit of {MOST_RUNS} runs"));
+    }
+    Ok(())
+}
