@@ -59,10 +59,9 @@ use commands::{CommandLine, Exit};
 /// Call it once, from `main`: it handles Ctrl-C, and ends the programs of external problems.
 pub fn main_with(registry: Registry) -> ExitCode {
     let command = CommandLine::parse().command;
-    let exit =
-        command.execute(&registry).unwrap_or_else(|failure| {
-            output::complain(&failure);
-            if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
-        });
+    let exit = command.execute(&registry).unwrap_or_else(|failure| {
+        output::complain(&failure);
+        if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
+    });
     ExitCode::from(exit as u8)
 }

@@ -124,7 +124,10 @@ struct ModelBuilder<'a> {
 
 impl<'a> ModelBuilder<'a> {
     /// A choice's factory, and its arguments with the defaults that depend on the instance.
-    fn bind(&mut self, choice: &KindChoice) -> Result<(&'a Factory, Arguments), ConfigurationError> {
+    fn bind(
+        &mut self,
+        choice: &KindChoice,
+    ) -> Result<(&'a Factory, Arguments), ConfigurationError> {
         let KindChoice { family, prefix, name, values } = choice;
         let entry = self.registry.find(family, name).ok_or_else(|| {
             ConfigurationError::new(prefix, format!("this program has no {family} `{name}`"))

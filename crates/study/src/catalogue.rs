@@ -42,7 +42,11 @@ fn item(name: &str, help: &'static str, parameters: &[Parameter]) -> Item {
         };
         [parameter.name.to_owned(), default, help]
     };
-    Item { name: name.to_owned(), help, keys: parameters.iter().map(Specification::of).map(key).collect() }
+    Item {
+        name: name.to_owned(),
+        help,
+        keys: parameters.iter().map(Specification::of).map(key).collect(),
+    }
 }
 
 /// The problems, the operators, the presets and the other keys.

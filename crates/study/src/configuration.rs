@@ -107,7 +107,9 @@ impl Configuration {
             propagate: parser.bind("", &[schema::PROPAGATE])?.flag("propagate"),
             population: whole.count("population"),
             islands,
-            island_kinds: (0..overrides).map(|turn| parser.island(turn)).collect::<Result<_, _>>()?,
+            island_kinds: (0..overrides)
+                .map(|turn| parser.island(turn))
+                .collect::<Result<_, _>>()?,
             migration: if islands > 1 { parser.migration()? } else { None },
         })
     }
@@ -210,7 +212,12 @@ impl Parser<'_> {
             let key = key.strip_prefix(&prefix).filter(|&key| key != "kind")?;
             Some((key.to_owned(), value.clone()))
         });
-        (name != "none").then(|| KindChoice { family, name, values: values.collect(), prefix: prefix.clone() })
+        (name != "none").then(|| KindChoice {
+            family,
+            name,
+            values: values.collect(),
+            prefix: prefix.clone(),
+        })
     }
 
     fn elites(&self, turn: usize) -> Result<Elites, ConfigurationError> {
@@ -233,8 +240,11 @@ impl Parser<'_> {
         let count = arguments.count("count");
         let Some(topology) = topology.filter(|_| count > 0) else { return Ok(None) };
         let senders = [("best", Emigrants::Best), ("random", Emigrants::Random)];
-        let replacements =
-            [("worst", Replace::Worst), ("random", Replace::Random), ("if_better", Replace::IfBetter)];
+        let replacements = [
+            ("worst", Replace::Worst),
+            ("random", Replace::Random),
+            ("if_better", Replace::IfBetter),
+        ];
         let modes = [("sync", Mode::Synchronous), ("async", Mode::Asynchronous)];
         Ok(Some(Migration {
             topology,

@@ -115,7 +115,11 @@ pub fn read_all(stream: impl Read, length: u64, name: &str, limit: u64) -> Resul
 }
 
 /// The files that paths or globs name, each once, in order. `read` gives a path and a text.
-fn find_sources(patterns: &Node, folder: &Path, read: impl Fn(&Path) -> Result<(String, String), Failure>) -> Result<Vec<Source>, Failure> {
+fn find_sources(
+    patterns: &Node,
+    folder: &Path,
+    read: impl Fn(&Path) -> Result<(String, String), Failure>,
+) -> Result<Vec<Source>, Failure> {
     let mut found = IndexMap::new();
     for pattern in patterns.items() {
         for path in expand(pattern, folder)? {

@@ -49,7 +49,7 @@ impl Node {
             } else {
                 format!("invalid TOML: {}", error.message())
             };
-place(span).refuse(message)
+            place(span).refuse(message)
         })?;
         let table = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let root = Self::convert(table, place(0..0), 0)?;

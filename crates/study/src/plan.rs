@@ -7,8 +7,8 @@ use archipel_core::kinds::Value;
 use archipel_islands::{Log, Stop};
 
 use crate::assembly::{Assembled, assemble};
-use crate::identity::{self, RunId};
 use crate::failure::Failure;
+use crate::identity::{self, RunId};
 use crate::phase::Phase;
 use crate::setting::{Algorithm, Setting};
 use crate::setup::{PhaseSetup, StudyInstance};
@@ -141,8 +141,7 @@ impl<'a> Group<'a> {
             counts.iter().chain(&reals).filter_map(|(name, value)| Some((*name, value.as_ref()?))),
         );
         let names = identity::hash([&algorithm.name, &setting.id]);
-        let hash =
-            [stop, instance.fitness, instance.content].into_iter().fold(names, derive_seed);
+        let hash = [stop, instance.fitness, instance.content].into_iter().fold(names, derive_seed);
         Self { study, phase, algorithm, setting, instance, hash }
     }
 

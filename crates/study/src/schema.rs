@@ -35,7 +35,8 @@ pub(crate) const TOP: &[Parameter] = &[
     REPLICATES,
 ];
 
-pub(crate) const SECTIONS: &[&str] = &["problem", "stop", "log", "search", "confirm", "defaults", "algorithm"];
+pub(crate) const SECTIONS: &[&str] =
+    &["problem", "stop", "log", "search", "confirm", "defaults", "algorithm"];
 
 /// The keys of `[problem]` that choose instances, and that `[confirm]` may set anew.
 pub const INSTANCE_KEYS: &[&str] = &["instances", "puzzles", "size"];
@@ -62,7 +63,8 @@ pub(crate) const INSTANCE_TABLE: &[Parameter] = &[
 
 pub(crate) const SEARCH: &[Parameter] = &[
     Parameter::choice("method", &["grid", "race"], "a race drops the worse settings early"),
-    Parameter::integer("first", 1, MOST_RUNS, "the replicates of a race's first round").default(1.0),
+    Parameter::integer("first", 1, MOST_RUNS, "the replicates of a race's first round")
+        .default(1.0),
     optional(
         "samples",
         Domain::Integer(1, MOST_SETTINGS as i64),

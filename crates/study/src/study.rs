@@ -94,7 +94,8 @@ impl Study {
             root = merge(root, name.rsplit('.').fold(tree(&value)?, |node, key| node.under(key)));
         }
         let purpose = Purpose::Instances { phase: Phase::Search, table: 0 };
-        let given: Vec<_> = sources.into_iter().map(|source| InputFile { purpose, source }).collect();
+        let given: Vec<_> =
+            sources.into_iter().map(|source| InputFile { purpose, source }).collect();
         let files = Files { folder: Path::new(""), given: Some(&given) };
         let layers = Layers::new(root, &[])?;
         Self::expand(Setup::read(&layers.root, files, registry)?, &layers, registry)
@@ -139,9 +140,10 @@ impl Study {
         let algorithms: Vec<Algorithm> =
             expansions.iter_mut().map(Expansion::take_algorithm).collect::<Result<_, _>>()?;
         effects.extend(algorithms.iter().filter_map(|own| migration_effect(&layers.root, own)));
-        let columns = check(&setup, &algorithms, registry, |algorithm, setting, instance, error| {
-            expansions[algorithm].refuse(setting, instance.class, &error)
-        })?;
+        let columns =
+            check(&setup, &algorithms, registry, |algorithm, setting, instance, error| {
+                expansions[algorithm].refuse(setting, instance.class, &error)
+            })?;
         let warnings = idle_keys(effects).chain(setup.warnings.iter().cloned()).collect();
         let (text, sets) = Default::default();
         Ok(Self { setup, algorithms, registry: registry.clone(), columns, text, sets, warnings })
@@ -193,7 +195,8 @@ fn check(
                         let title = format!("{} {}", algorithm.name, setting.label);
                         let on = (instances.len() > 1).then(|| format!(" on {}", instance.name));
                         let (title, on) = (title.trim_end(), on.unwrap_or_default());
-                        let error = ConfigurationError::new(key, format!("{message} (in `{title}`{on})"));
+                        let error =
+                            ConfigurationError::new(key, format!("{message} (in `{title}`{on})"));
                         return Err(refuse(algorithm_index, setting_index, instance, error));
                     }
                 }

@@ -210,7 +210,8 @@ impl Manifest {
     /// The commands that scoring would start, if any problem is `external`.
     pub fn command(&self) -> Option<String> {
         let mut tables = vec![keys_of(self.study.get("problem"))];
-        for suite in ["problem", "confirm"].into_iter().filter_map(|key| self.key(key, "instance")) {
+        for suite in ["problem", "confirm"].into_iter().filter_map(|key| self.key(key, "instance"))
+        {
             for own in suite.items() {
                 tables.push(tables[0].clone().into_iter().chain(keys_of(Some(own))).collect());
             }
@@ -231,7 +232,10 @@ impl Manifest {
                 Some(phase) => Purpose::Instances { phase, table: file.table.unwrap_or(0) },
                 None => Purpose::Initial,
             };
-            Ok(InputFile { purpose, source: Source::new(&file.name, path.display().to_string(), text) })
+            Ok(InputFile {
+                purpose,
+                source: Source::new(&file.name, path.display().to_string(), text),
+            })
         };
         self.files.iter().map(read).collect()
     }
@@ -242,9 +246,10 @@ impl Manifest {
             self.program_folder.as_ref().map(Path::new).filter(|folder| folder.is_dir());
         let (algorithms, copies) = (self.algorithms.clone(), self.copies(folder)?);
         let start = program_folder.unwrap_or(Path::new(""));
-        let study = Study::restore(&self.study, algorithms, &copies, start, registry).map_err(|cause| {
-            Failure::input(format!("{} does not fit: {cause}", folder.join(FILE).display()))
-        })?;
+        let study =
+            Study::restore(&self.study, algorithms, &copies, start, registry).map_err(|cause| {
+                Failure::input(format!("{} does not fit: {cause}", folder.join(FILE).display()))
+            })?;
         if !instance_entries(&study.setup)
             .iter()
             .map(|entry| &entry.hash)

@@ -140,9 +140,7 @@ impl Descent<'_> {
         let within =
             |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
         let data = match &node.data {
-            _ if matches!(path, "preset" | "migration.edges") => {
-                node.data.clone()
-            }
+            _ if matches!(path, "preset" | "migration.edges") => node.data.clone(),
             Data::List(overrides) if path == "island" => {
                 let chosen = overrides
                     .iter()

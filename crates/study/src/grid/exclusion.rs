@@ -61,7 +61,8 @@ impl<'a> Exclusions<'a> {
     /// Whether some entry matches.
     pub fn drops(&mut self, resolution: &Resolution) -> bool {
         let value_of = |name: &String| resolution.get(name).map(|own| canonical(&own.value));
-        let holds = |(name, values): &Condition| value_of(name).is_some_and(|own| values.contains(&own));
+        let holds =
+            |(name, values): &Condition| value_of(name).is_some_and(|own| values.contains(&own));
         let mut is_dropped = false;
         for (names, by_values) in &self.index {
             let Some(values) = names.iter().map(value_of).collect::<Option<Vec<_>>>() else {

@@ -58,7 +58,11 @@ impl<'a> Expansion<'a> {
             let check_name = |name: &str, node: &Node| resolvers[0].check_name(name, node);
             let grids = tables.iter().map(|&own| Grid::new(&own[index], check_name));
             let grids = grids.collect::<Result<_, _>>()?;
-            branches.push(Branch { table, grids, exclusions: Exclusions::read(table, &resolvers[0])? });
+            branches.push(Branch {
+                table,
+                grids,
+                exclusions: Exclusions::read(table, &resolvers[0])?,
+            });
         }
         let (drafts, axes) = Default::default();
         let mut expansion = Self { name, resolvers, branches, drafts, axes, is_whole: true };
@@ -85,7 +89,8 @@ impl<'a> Expansion<'a> {
     fn add_sample(&mut self, sample: Sample) -> Result<(), Failure> {
         let (mut sampler, mut in_vain) = (Sampler::new(sample.seed), 0);
         // A huge grid may hold few distinct settings, so the draws that add none are bounded.
-        while self.drafts.len() < sample.size && !sampler.is_exhausted() && in_vain < MOST_SETTINGS {
+        while self.drafts.len() < sample.size && !sampler.is_exhausted() && in_vain < MOST_SETTINGS
+        {
             let grids: Vec<_> = self.branches.iter().map(|branch| &branch.grids[0]).collect();
             let (branch, point) = sampler.draw(&grids)?;
             let before = self.drafts.len();
@@ -163,7 +168,8 @@ impl<'a> Expansion<'a> {
         let names: HashSet<&String> = self.resolutions().flat_map(IndexMap::keys).collect();
         let paths: HashSet<&str> = names.iter().flat_map(|name| paths_to(name)).collect();
         for axis in &self.axes {
-            let warning = format!("the axis `{axis}` cannot matter to any setting, and is left out");
+            let warning =
+                format!("the axis `{axis}` cannot matter to any setting, and is left out");
             effects.push((warning, paths.contains(axis.as_str())));
         }
         effects
@@ -192,7 +198,8 @@ impl<'a> Expansion<'a> {
         let (axes, mut settings) = (self.label_names(), Vec::new());
         for index in 0..self.drafts.len() {
             let (id, draft) = self.drafts.get_index_mut(index).expect("the index is in range");
-            let label = axes.iter().filter_map(|name| Some(format!("{name}={}", draft.value(name)?)));
+            let label =
+                axes.iter().filter_map(|name| Some(format!("{name}={}", draft.value(name)?)));
             let label = label.collect::<Vec<_>>().join(" ");
             let values = |resolution: Resolution| {
                 resolution.into_iter().map(|(name, resolved)| (name, resolved.value)).collect()

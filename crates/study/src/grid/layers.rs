@@ -84,7 +84,8 @@ impl Layers {
                 }
             }
             let with_later = |base: Node| later.iter().cloned().fold(base, merge);
-            let chosen = later.iter().rev().chain([&defaults]).find_map(|layer| layer.get("preset"));
+            let chosen =
+                later.iter().rev().chain([&defaults]).find_map(|layer| layer.get("preset"));
             let mut tables = Vec::new();
             match chosen {
                 None => tables.push(with_later(defaults.clone())),

@@ -50,7 +50,14 @@ impl<'a> Resolver<'a> {
                 shapes.push(encoded.describe().shape);
             }
             let known_names = known_names(registry);
-            resolvers.push(Self { registry, kind, encodings, study_has_encodings, shapes, known_names });
+            resolvers.push(Self {
+                registry,
+                kind,
+                encodings,
+                study_has_encodings,
+                shapes,
+                known_names,
+            });
         }
         Ok(resolvers)
     }
@@ -100,7 +107,10 @@ impl<'a> Resolver<'a> {
             }
         }
         let value = Value::Integer(overrides.len().min(islands) as i64);
-        all.insert("island.overrides".into(), Resolved { value, is_default: false, written: false });
+        all.insert(
+            "island.overrides".into(),
+            Resolved { value, is_default: false, written: false },
+        );
         Ok(())
     }
 
@@ -155,7 +165,8 @@ impl<'a> Resolver<'a> {
         let kind = table.get("kind").map_or_else(|| default.into(), Node::value);
         let entry = kind.as_text().and_then(|kind| self.registry.find(name, kind));
         if entry.is_none() && !(family.optional && kind.as_text() == Some("none")) {
-            let mut kinds: Vec<&str> = self.registry.family(name).map(|entry| &*entry.name).collect();
+            let mut kinds: Vec<&str> =
+                self.registry.family(name).map(|entry| &*entry.name).collect();
             kinds.extend(family.optional.then_some("none"));
             let message =
                 format!("unknown {name} `{kind}`; {}", suggestion(&kind.to_string(), &kinds));
@@ -196,8 +207,12 @@ impl<'a> Resolver<'a> {
 }
 
 /// The keys that any kind of a family has.
-fn keys_of<'a>(registry: &'a Registry, family: &Family) -> impl Iterator<Item = &'static str> + use<'a> {
-    names(family.common).chain(registry.family(family.name).flat_map(|entry| names(entry.parameters)))
+fn keys_of<'a>(
+    registry: &'a Registry,
+    family: &Family,
+) -> impl Iterator<Item = &'static str> + use<'a> {
+    names(family.common)
+        .chain(registry.family(family.name).flat_map(|entry| names(entry.parameters)))
 }
 
 fn known_names(registry: &Registry) -> IndexSet<String> {

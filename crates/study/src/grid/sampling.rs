@@ -47,7 +47,8 @@ impl Sampler {
     pub fn draw(&mut self, grids: &[&Grid<'_>]) -> Result<(usize, Point), Failure> {
         let mut route = Vec::new();
         let grid = self.deal("preset", grids.len(), &mut route);
-        let point = grids[grid].descend(&mut |axis, options| self.deal(axis, options, &mut route))?;
+        let point =
+            grids[grid].descend(&mut |axis, options| self.deal(axis, options, &mut route))?;
         let first = Pick { option: grid, options: grids.len() };
         self.mark_drawn(&[&[first], &point.picks[..]].concat());
         Ok((grid, point))

@@ -71,7 +71,11 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(crate) fn read(root: &Node, files: Files<'_>, registry: &Registry) -> Result<Self, Failure> {
+    pub(crate) fn read(
+        root: &Node,
+        files: Files<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
         let top = root.arguments("", schema::TOP, None)?;
         let stop = section(root, "stop", schema::STOP)?;
         let log = section(root, "log", schema::LOG)?;
@@ -168,7 +172,8 @@ impl Setup {
                     names.insert(instance.identity(), name.clone());
                     return true;
                 };
-                self.warnings.insert(format!("the instance {name} repeats {earlier}, and runs once"));
+                self.warnings
+                    .insert(format!("the instance {name} repeats {earlier}, and runs once"));
                 false
             });
         }
