@@ -39,6 +39,7 @@ mod progress;
 mod signals;
 mod slurm;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 pub use archipel_core::genome::{Batch, Genes, Genome, GenomeMut, Shape};
@@ -58,10 +59,24 @@ use commands::{CommandLine, Exit};
 ///
 /// Call it once, from `main`: it handles Ctrl-C, and ends the programs of external problems.
 pub fn main_with(registry: Registry) -> ExitCode {
-    let command = CommandLine::parse().command;
+    ExitCode::from(main_from(registry, Vec::new(), std::env::args_os().collect()))
+}
+
+/// [`main_with`] for another host, such as Python. `launcher` is the words that start this command
+/// again, if that is not just the process's own executable. Returns the exit status.
+#[doc(hidden)]
+pub fn main_from(registry: Registry, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    let _ = launcher;
+    let command = match CommandLine::try_parse_from(arguments) {
+        Ok(line) => line.command,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
     let exit = command.execute(&registry).unwrap_or_else(|failure| {
         output::complain(&failure);
         if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
     });
-    ExitCode::from(exit as u8)
+    exit as u8
 }

@@ -1,7 +1,6 @@
 //! The progress bar, which only a terminal gets.
 
 use archipel_runner::{Status, Watcher};
-use archipel_study::Phase;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::output;
@@ -12,17 +11,20 @@ const TEMPLATE: &str = "{prefix:>7} {wide_bar:.cyan/blue} {msg}, {eta} left";
 
 #[derive(Default)]
 pub struct Progress {
-    bar: Option<(Phase, ProgressBar)>,
+    bar: Option<(String, ProgressBar)>,
 }
 
 impl Watcher for Progress {
-    fn status(&mut self, Status { phase, pending, finished, under_way }: Status) {
-        self.bar.take_if(|(shown, _)| *shown != phase);
+    fn status(&mut self, Status { stage, pending, finished, under_way, .. }: Status<'_>) {
+        self.bar.take_if(|(shown, _)| shown != stage);
         let (_, bar) = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(TEMPLATE)
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new((pending as f64 * PARTS) as u64).with_style(style);
-            (phase, bar.with_prefix(phase.name()).with_finish(ProgressFinish::AndClear))
+            (
+                stage.to_owned(),
+                bar.with_prefix(stage.to_owned()).with_finish(ProgressFinish::AndClear),
+            )
         });
         bar.set_position(bar.position().max(((finished as f64 + under_way) * PARTS) as u64));
         bar.set_message(format!("{finished}/{pending} runs"));

@@ -132,7 +132,7 @@ wait "$worker"
                 "cannot start sbatch: {error}; --dry-run prints the scripts for another machine"
             ))
         })?;
-        archipel_runner::prepare(study, self.folder)?;
+        archipel_runner::Runner::default().prepare(study, self.folder)?;
         let mut previous = None;
         for job in &jobs {
             let id = sbatch(job, previous)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use archipel_runner::{replay, verify};
+use archipel_runner::Runner;
 use archipel_study::{Failure, Registry};
 use clap::Args;
 
@@ -29,7 +29,8 @@ pub struct Verify {
 
 impl Verify {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let verdict = verify(&self.archive.folder, registry, self.archive.allow_program)?;
+        let verdict =
+            Runner::default().verify(&self.archive.folder, registry, self.archive.allow_program)?;
         verdict.omissions.iter().for_each(|omission| output::warn(omission));
         if !verdict.faults.is_empty() {
             let folder = self.archive.folder.display();
@@ -65,7 +66,13 @@ pub struct Replay {
 impl Replay {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
         let Archive { folder, allow_program } = &self.archive;
-        let run = replay(folder, &self.run_id, &self.output, registry, *allow_program)?;
+        let run = Runner::default().replay(
+            folder,
+            &self.run_id,
+            &self.output,
+            registry,
+            *allow_program,
+        )?;
         output::print(&format!("The {run} repeats. Its logs are in {}.\n", self.output.display()))?;
         Ok(Exit::Done)
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use archipel_report::render::{columns, thousands};
-use archipel_runner::{Estimate, estimate};
+use archipel_runner::{Estimate, Runner};
 use archipel_study::{Failure, Registry};
 use clap::Args;
 use indicatif::DecimalBytes;
@@ -25,10 +25,9 @@ pub struct Plan {
 
 impl Plan {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let estimate = estimate(
-            &self.overrides.study(self.study.as_deref(), registry)?,
-            self.threads.threads,
-        )?;
+        let study = self.overrides.study(self.study.as_deref(), registry)?;
+        let estimate =
+            Runner { threads: self.threads.threads, ..Runner::default() }.estimate(&study)?;
         let mut algorithms = vec![["algorithm", "settings", "axes"].map(String::from).to_vec()];
         let row = |(name, settings, axes): &(String, usize, Vec<String>)| {
             vec![name.clone(), thousands(*settings as u64), axes.join(" ")]

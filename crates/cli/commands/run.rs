@@ -1,12 +1,12 @@
 //! `archipel run`.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use archipel_report as report;
 use archipel_report::render;
 use archipel_results::Manifest;
-use archipel_runner::{Scope, Shard, Summary, sweep};
+use archipel_runner::{Runner, Scope, Shard, SweepSummary};
 use archipel_study::{Failure, Registry};
 use clap::Args;
 
@@ -39,6 +39,27 @@ pub struct Run {
     /// Leave the runs of `[confirm]` for later
     #[arg(long)]
     search_only: bool,
+    /// Do only the first N stages: a race has one for each round, and `[confirm]` is the last
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    stages: Option<u16>,
+    /// Go on in the folder although a file that the problem's `command` names has changed
+    #[arg(long)]
+    allow_changed_program: bool,
+    /// When interrupted before anything could be stored, fail, so that no job is queued for ever
+    #[arg(long, hide = true)]
+    require_progress: bool,
+}
+
+const CHECKPOINT_VARIABLE: &str = "ARCHIPEL_CHECKPOINT_SECONDS";
+
+fn checkpoint_interval() -> Result<Duration, Failure> {
+    let Ok(text) = std::env::var(CHECKPOINT_VARIABLE) else {
+        return Ok(Runner::default().checkpoint_interval);
+    };
+    let interval = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    interval.ok_or_else(|| {
+        Failure::input(format!("{CHECKPOINT_VARIABLE} must be a number of seconds, not {text:?}"))
+    })
 }
 
 impl Run {
@@ -48,13 +69,20 @@ impl Run {
         let stem = self.study.as_deref().and_then(Path::file_stem).unwrap_or("default".as_ref());
         let folder = self.output.unwrap_or_else(|| Path::new("results").join(stem));
 
+        let runner = Runner {
+            threads: self.threads.threads,
+            checkpoint_interval: checkpoint_interval()?,
+            allow_changed_program: self.allow_changed_program,
+            cancel: interrupt,
+            ..Runner::default()
+        };
         let scope = Scope {
             shard: self.shard,
             search_only: self.search_only,
-            threads: self.threads.threads,
+            stages: self.stages.map(usize::from),
         };
-        let Summary { ran, kept, interrupted } =
-            sweep(&study, &folder, scope, &interrupt, &mut Progress::default())?;
+        let SweepSummary { ran, kept, saved_progress, interrupted, findings, .. } =
+            runner.run(&study, &folder, scope, &mut Progress::default())?;
         let before = if kept > 0 {
             format!(" and {} from before", render::thousands(kept as u64))
         } else {
@@ -65,6 +93,11 @@ impl Run {
             counted(ran as u64, "run"),
             duration(started.elapsed().as_secs_f64())
         );
+        if interrupted && self.require_progress && ran == 0 && !saved_progress {
+            return Err(Failure::work(
+                "Interrupted before anything could be stored. Give the job more time",
+            ));
+        }
         if interrupted {
             output::note(&format!(
                 "Interrupted. {} keeps {work}. Run the same command again to go on.",
@@ -79,6 +112,7 @@ impl Run {
             return Ok(Exit::Done);
         }
 
+        findings.warnings().iter().for_each(|warning| output::warn(warning));
         output::note(&format!("{work}. The CSV files are in {}.\n", folder.display()));
         let comparison = report::compare(&folder, &report::Design::of(&Manifest::of(&study)), None)
             .map_err(Failure::work)?;

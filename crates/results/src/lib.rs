@@ -1,20 +1,33 @@
-//! The results folder: journals of finished runs, checkpoints, the manifest and the CSV files.
+//! The results folder: what is in it, and how it is written and read.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `format` | The types that are on the disk. They never change. |
+//! | `store` | The truth: journals of finished runs, checkpoints, and the [`Manifest`] |
+//! | `schedule` | Which runs a study needs next, and which settings are best, given the finished runs |
+//! | `tables` | The CSV files, which follow from the store. `tables/columns.rs` has every column. |
+//! | `ioh` | The export to IOHanalyzer |
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
 
 #![allow(missing_docs)]
 
+mod findings;
 mod format;
 mod ioh;
 mod recorder;
+mod schedule;
 mod store;
 mod tables;
 
+pub use findings::{BestSolution, Findings};
 pub use format::ENGINE;
 pub use format::journal::{
-    Header, Location, Logs, Provenance, StopRule, StoredResult, StoredRun, TracePoint,
+    Extras, FrontPoint, Header, Location, Logs, Member, Provenance, StopRule, StoredResult,
+    StoredRun, TracePoint,
 };
 pub use ioh::export_ioh;
 pub use recorder::Recorder;
-pub use store::{Folder, Journal, Manifest, SavedRun, Store, terms};
-pub use tables::{RUN_FILES, STATISTICS_FILES, Tables, best_settings, cells};
+pub use schedule::{FinishedRuns, Position, Schedule, Slot, Stage, StageSetting};
+pub use store::{Folder, Journal, Manifest, ProgramWatch, SavedRun, Store, terms};
+pub use tables::{Table, Tables, cells};

@@ -1,32 +1,35 @@
 //! Turns a run's reports into CSV lines, and spills long logs to the journal.
 
-use std::fmt::{self, Write};
-
-use archipel_core::kinds::Number;
 use archipel_islands::{Arrival, Observer, Row};
 use archipel_study::Failure;
 
 use crate::format::journal::{LogLines, Logs};
 use crate::store::Journal;
+use crate::tables::cell::{Cell, end_row};
+use crate::tables::columns::{self, Features, HISTORY, MIGRATIONS};
 
 /// A log is spilled when it grows to this many bytes.
 const CHUNK: usize = 1 << 18;
 
+/// Keeps the logs of one run.
 pub struct Recorder<'a> {
     journal: &'a Journal,
+    /// What the run has logged so far.
     pub logs: Logs,
     /// A failed spill, which ends the run at the end of the epoch.
     pub failure: Option<Failure>,
 }
 
 impl<'a> Recorder<'a> {
+    /// A recorder that has logged nothing.
     pub fn new(journal: &'a Journal) -> Self {
-        Self { journal, logs: Default::default(), failure: None }
+        Self { journal, logs: Logs::default(), failure: None }
     }
 
-    fn line(&mut self, log: fn(&mut Logs) -> &mut LogLines, cells: fmt::Arguments<'_>) {
+    fn line(&mut self, log: fn(&mut Logs) -> &mut LogLines, fill: impl FnOnce(&mut String)) {
         let log = log(&mut self.logs);
-        let _ = writeln!(log.tail, "{cells}");
+        fill(&mut log.tail);
+        end_row(&mut log.tail);
         if log.tail.len() >= CHUNK {
             match self.journal.append_chunk(std::mem::take(&mut log.tail)) {
                 Ok(location) => log.chunks.push(location),
@@ -36,33 +39,25 @@ impl<'a> Recorder<'a> {
     }
 }
 
-/// The cells from `generation` to `diversity`.
-fn figures(row: &Row) -> impl fmt::Display {
-    fmt::from_fn(move |formatter| {
-        write!(formatter, "{},{}", row.generation, row.evaluations)?;
-        let population = row
-            .population
-            .map_or([None; 4], |all| [all.best, all.mean, all.worst, all.diversity].map(Some));
-        [row.best_so_far].iter().chain(&population).try_for_each(|figure| match *figure {
-            Some(figure) => write!(formatter, ",{}", Number(figure)),
-            None => formatter.write_char(','),
-        })
-    })
+fn append_generation(row: &Row, island: Option<usize>, line: &mut String) {
+    columns::append(HISTORY, row, &Features::default(), line);
+    if let Some(island) = island {
+        Cell::Count(island as u64).append_to(line);
+    }
 }
 
 impl Observer for Recorder<'_> {
     fn generation(&mut self, row: &Row) {
-        self.line(|logs| &mut logs.history, format_args!("{}", figures(row)));
+        self.line(|logs| &mut logs.history, |line| append_generation(row, None, line));
     }
 
     fn island(&mut self, island: usize, row: &Row) {
-        self.line(|logs| &mut logs.islands, format_args!("{},{island}", figures(row)));
+        self.line(|logs| &mut logs.islands, |line| append_generation(row, Some(island), line));
     }
 
-    fn arrival(&mut self, &Arrival { generation, from, to, fitness, accepted }: &Arrival) {
-        self.line(
-            |logs| &mut logs.migrations,
-            format_args!("{generation},{from},{to},{},{accepted}", Number(fitness)),
-        );
+    fn arrival(&mut self, arrival: &Arrival) {
+        let fill =
+            |line: &mut String| columns::append(MIGRATIONS, arrival, &Features::default(), line);
+        self.line(|logs| &mut logs.migrations, fill);
     }
 }

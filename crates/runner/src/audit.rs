@@ -6,20 +6,45 @@ use std::sync::Arc;
 
 use archipel_core::kinds::Number;
 use archipel_islands::{Archipelago, Log, Observer, Schedule, Stop};
-use archipel_results::{ENGINE, Manifest};
-use archipel_results::{Folder, Header, Journal, Provenance, Store, StoredRun};
-use archipel_results::{RUN_FILES, STATISTICS_FILES, Tables, best_settings};
-use archipel_results::{Recorder, StopRule, StoredResult};
-use archipel_study::Run;
+use archipel_results::{
+    ENGINE, Folder, Journal, Manifest, Position, Provenance, Recorder, StopRule, Store,
+    StoredResult, StoredRun, Table, Tables,
+};
 use archipel_study::identity::RunId;
-use archipel_study::{Failure, Plan, Registry, limits};
+use archipel_study::{Failure, Registry, Run, Study, limits};
+
+use crate::Runner;
+
+impl Runner {
+    /// Rescores every solution, checks the CSV files against the plan, and repeats a sample of runs.
+    pub fn verify(
+        &self,
+        path: &Path,
+        registry: &Registry,
+        allow_program: bool,
+    ) -> Result<Verification, Failure> {
+        verify(path, registry, allow_program)
+    }
+
+    /// Repeats one run with every log on, and writes its CSV files to a new folder.
+    pub fn replay(
+        &self,
+        path: &Path,
+        run_id: &str,
+        output: &Path,
+        registry: &Registry,
+        allow_program: bool,
+    ) -> Result<String, Failure> {
+        replay(path, run_id, output, registry, allow_program)
+    }
+}
 
 /// How many runs `verify` repeats, and how many wrong solutions it names.
 const SAMPLE: usize = 5;
 
 /// What `verify` found.
 #[derive(Debug, Default)]
-pub struct Verdict {
+pub struct Verification {
     /// The solutions that it rescored.
     pub rescored: usize,
     /// The runs that it repeated.
@@ -33,7 +58,9 @@ pub struct Verdict {
 /// A folder's study, its plans and its runs.
 struct Archive {
     engine: u32,
-    plans: Vec<Plan>,
+    planned: usize,
+    study: Arc<Study>,
+    position: Position,
     store: Store,
 }
 
@@ -48,13 +75,14 @@ impl Archive {
         // A missing or altered instance is a fault of the folder, not of the command.
         let study = Arc::new(manifest.study(path, registry).map_err(Failure::work)?);
         let mut store = Store::open(path)?;
-        let mut plans = vec![Plan::search(&study)];
-        if study.setup.confirm.is_some() {
-            plans.extend(
-                best_settings(&plans[0], &mut store)?.map(|best| Plan::confirm(&study, best)),
-            );
-        }
-        Ok(Self { engine: manifest.engine, plans, store })
+        let position = store.position(&study, &archipel_results::Schedule::of(&manifest))?;
+        Ok(Self {
+            engine: manifest.engine,
+            planned: manifest.runs as usize,
+            study,
+            position,
+            store,
+        })
     }
 
     fn other_engine(&self) -> Option<String> {
@@ -102,14 +130,21 @@ fn repeat(
 }
 
 /// Rescores every solution, checks the CSV files against the plan, and repeats a sample of runs.
-pub fn verify(path: &Path, registry: &Registry, allow_program: bool) -> Result<Verdict, Failure> {
+fn verify(path: &Path, registry: &Registry, allow_program: bool) -> Result<Verification, Failure> {
     let mut archive = Archive::open(path, registry, allow_program)?;
-    let mut verdict = Verdict { omissions: archive.store.damage.clone(), ..Verdict::default() };
+    let mut verdict =
+        Verification { omissions: archive.store.damage.clone(), ..Verification::default() };
     let other_engine = archive.other_engine();
-    let planned = archive.plans[0].study.runs() as usize;
+    let planned = archive.planned;
     let (mut next_sample, mut skipped) = (0, None);
 
-    for (index, run) in archive.plans.iter().flat_map(Plan::runs).enumerate() {
+    for (index, run) in archive
+        .position
+        .stages()
+        .flat_map(|stage| stage.runs(&archive.study))
+        .map(|(_, run)| run)
+        .enumerate()
+    {
         let Some(StoredRun { result: outcome, .. }) = archive.store.record(run.id)? else {
             continue;
         };
@@ -167,15 +202,20 @@ fn misreported(run: &Run<'_>, outcome: &StoredResult) -> Option<String> {
 /// Writes the CSV files again elsewhere, and names the first difference in each.
 fn table_faults(path: &Path, archive: &mut Archive) -> Result<Vec<String>, Failure> {
     let scratch = tempfile::tempdir().map_err(Failure::file("create", &std::env::temp_dir()))?;
-    let (folder, study) = (Folder::new(scratch.path()), &archive.plans[0].study);
+    let (folder, study) = (Folder::new(scratch.path()), &archive.study);
     folder.create()?;
-    let mut tables = Tables::create(study, study.setup.log, &folder, 0)?;
-    archive.plans.iter().try_for_each(|plan| tables.complete(plan, &mut archive.store))?;
+    let mut tables = Tables::create(study, &folder, &archive.store)?;
+    tables.end_search(&archive.position, &mut archive.store)?;
+    tables.end_confirm(&archive.position, &mut archive.store)?;
     tables.publish()?;
     // Another engine's bootstrap may draw other numbers.
-    let statistics = STATISTICS_FILES.iter().filter(|_| archive.engine == ENGINE);
-    let written = RUN_FILES.iter().chain(statistics).filter(|name| folder.path.join(name).exists());
-    let fault = |name: &&str| {
+    let tables = Table::ALL
+        .into_iter()
+        .filter(|table| archive.engine == ENGINE || !table.holds_statistics());
+    let tables =
+        tables.filter(|&table| table != Table::Chosen || path.join(table.file_name()).exists());
+    let written = tables.map(Table::file_name).filter(|name| folder.path.join(name).exists());
+    let fault = |name: &str| {
         let cause = first_difference(&path.join(name), &folder.path.join(name))
             .unwrap_or_else(|error| Some(error.to_string()))?;
         Some(format!("{}: {cause}", path.join(name).display()))
@@ -221,7 +261,7 @@ fn first_difference(stored: &Path, expected: &Path) -> csv::Result<Option<String
 /// Repeats one run with every log on, and writes its CSV files to a new folder.
 ///
 /// Returns the run in words, or fails if it differs from the stored one.
-pub fn replay(
+fn replay(
     path: &Path,
     run_id: &str,
     output: &Path,
@@ -235,8 +275,13 @@ pub fn replay(
     archive.other_engine().map_or(Ok(()), |cause| Err(refuse(&cause)))?;
     let absent = || refuse("it is not there; see the column `run_id` of runs.csv");
     let id: RunId = run_id.parse().map_err(|()| absent())?;
-    let run =
-        archive.plans.iter().flat_map(Plan::runs).find(|run| run.id == id).ok_or_else(absent)?;
+    let run = archive
+        .position
+        .stages()
+        .flat_map(|stage| stage.runs(&archive.study))
+        .map(|(_, run)| run)
+        .find(|run| run.id == id)
+        .ok_or_else(absent)?;
     let stored = archive.store.record(id)?.ok_or_else(absent)?.result;
     unrepeatable(&run, &stored).map_or(Ok(()), |cause| Err(refuse(cause)))?;
     let folder = Folder::new(output);
@@ -248,26 +293,20 @@ pub fn replay(
     }
 
     folder.create()?;
-    let journal =
-        Journal::new(&folder.store(), Header { engine: ENGINE, fingerprint: Default::default() });
+    let journal = Journal::of(&folder, &archive.study);
     let (log, mut recorder) = (
         Log { history: Schedule::Every(1), islands: true, migrations: true },
         Recorder::new(&journal),
     );
     let written = repeat(&run, &stored, log, &mut recorder).and_then(|(outcome, difference)| {
         recorder.failure.map_or(Ok(()), Err)?;
-        let mut tables = Tables::create(run.group.study, log, &folder, journal.id)?;
         let record = StoredRun {
             id,
             provenance: Provenance::of(&run),
             result: outcome,
             logs: recorder.logs,
         };
-        tables.write_single(&run, &record, &mut Store::open(output)?)?;
-        tables.publish()?;
-        for path in STATISTICS_FILES.map(|name| output.join(name)) {
-            fs::remove_file(&path).map_err(Failure::file("remove", &path))?;
-        }
+        Tables::write_single(&run, record, log, &folder, &mut Store::open(output)?)?;
         Ok(difference)
     });
     // The store only held the logs on their way to the CSV files.

@@ -59,8 +59,14 @@ struct Trial {
     may_end_sooner: bool,
 }
 
-/// Tries a sample of the study's settings for about two seconds. Writes nothing.
-pub fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, Failure> {
+impl crate::Runner {
+    /// Tries a sample of the study's settings for about two seconds. Writes nothing.
+    pub fn estimate(&self, study: &Arc<Study>) -> Result<Estimate, Failure> {
+        estimate(study, self.threads)
+    }
+}
+
+fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, Failure> {
     let (plan, threads) =
         (Plan::search(study), limits::thread_pool(threads)?.current_num_threads());
     let (round, alone) = (plan.phase_setup(), limits::thread_pool(Some(1))?);

@@ -36,6 +36,7 @@ impl From<Outcome> for StoredResult {
             thinning: (0, 0),
             seconds: result.seconds,
             solution: result.solution,
+            extras: Default::default(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use archipel_analysis::Observation;
 use archipel_study::Phase;
 use archipel_study::identity::RunId;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,8 @@ pub enum Entry {
     Chunk(String),
     /// A finished run.
     Run(Box<StoredRun>),
+    /// A finished run that has more to tell.
+    RunWithExtras(Box<StoredRun>, Box<Extras>),
 }
 
 /// Where an entry starts.
@@ -98,6 +101,74 @@ pub struct StoredResult {
     pub(super) thinning: (u32, u64),
     /// The time that it took.
     pub seconds: f64,
+    /// What only some studies have. It is written after the run, and only if there is any.
+    #[serde(skip)]
+    pub extras: Extras,
+}
+
+/// The results of constraints, failures, noise, named variables, several objectives and `log.population`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extras {
+    /// Under constraints, the solution's violation.
+    pub violation: Option<f64>,
+    /// The evaluations that failed.
+    pub failures: u64,
+    /// The cause of the first.
+    pub first_failure: Option<String>,
+    /// Whether one of them was a timeout.
+    pub timed_out: bool,
+    /// Under noise, the luckiest score.
+    pub best_seen: Option<f64>,
+    /// With named variables, the `solution` cell.
+    pub named_solution: Option<String>,
+    /// With several objectives, the distinct members that no other dominates at the end.
+    pub front: Vec<FrontPoint>,
+    /// Under `log.population`, the final members.
+    pub population: Vec<Member>,
+}
+
+/// A member of a run's final front.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FrontPoint {
+    /// Its objectives, as the problem gave them.
+    pub objectives: Vec<f64>,
+    /// Its solution.
+    pub solution: Vec<f64>,
+}
+
+/// A member of a run's final population.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    /// Its island, from 0.
+    pub island: u64,
+    /// Its fitness, unless it failed, is infeasible, or has several objectives.
+    pub fitness: Option<f64>,
+    /// Its solution.
+    pub solution: Vec<f64>,
+}
+
+impl Entry {
+    /// The entry for a finished run.
+    pub fn of_run(mut run: StoredRun) -> Self {
+        let extras = std::mem::take(&mut run.result.extras);
+        if extras == Extras::default() {
+            Self::Run(Box::new(run))
+        } else {
+            Self::RunWithExtras(Box::new(run), Box::new(extras))
+        }
+    }
+
+    /// The finished run that it holds, if it holds one.
+    pub fn into_run(self) -> Option<StoredRun> {
+        match self {
+            Self::Run(run) => Some(*run),
+            Self::RunWithExtras(mut run, extras) => {
+                run.result.extras = *extras;
+                Some(*run)
+            }
+            Self::Header(_) | Self::Chunk(_) => None,
+        }
+    }
 }
 
 /// The rule that ended a run.
@@ -149,6 +220,11 @@ impl StoredResult {
         self.cost_at(u64::MAX)
     }
 
+    /// What the statistics know of it.
+    pub fn observation(&self) -> Observation {
+        Observation { evaluations: self.evaluations, solved: self.is_solved(), cost: self.cost() }
+    }
+
     /// Its cost after so many evaluations.
     pub fn cost_at(&self, evaluations: u64) -> f64 {
         let reached = self.trace.partition_point(|point| point.evaluation <= evaluations);
@@ -157,7 +233,10 @@ impl StoredResult {
 
     /// Whether two runs went the same way, however long they took.
     pub fn repeats(&self, other: &Self) -> bool {
-        Self { seconds: other.seconds, thinning: other.thinning, ..self.clone() } == *other
+        // A cause may quote a program's own words, such as a time or a process id.
+        let extras =
+            Extras { first_failure: other.extras.first_failure.clone(), ..self.extras.clone() };
+        Self { seconds: other.seconds, thinning: other.thinning, extras, ..self.clone() } == *other
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn run_of(name: &str) -> Option<RunId> {
 }
 
 impl Folder {
-    pub fn checkpoint(&self, id: RunId) -> PathBuf {
+    fn checkpoint(&self, id: RunId) -> PathBuf {
         self.store().join(format!("{id}{EXTENSION}"))
     }
 
@@ -44,9 +44,10 @@ impl Folder {
 
     /// Removes every checkpoint, whole or not, once no run is left to need one.
     pub fn discard_checkpoints(&self) {
-        self.discard(|name| run_of(folder::final_name(name).unwrap_or(name)).is_some());
+        self.discard(|name| run_of(self.leftover_of(name).unwrap_or(name)).is_some());
     }
 
+    /// Removes the checkpoint of a run that has finished.
     pub fn discard_checkpoint(&self, id: RunId) {
         // One that stays is never read again, as its run is done.
         let _ = fs::remove_file(self.checkpoint(id));
@@ -64,7 +65,7 @@ impl SavedRun {
         let path = folder.checkpoint(id);
         let file = CheckpointFile { id, header: journal.header.clone(), logs, state };
         let framed = frame(&file).map_err(Failure::file("write", &path))?;
-        folder.replace(&path, &[SIGNATURE, &framed].concat(), journal.id)
+        folder.replace(&path, &[SIGNATURE, &framed].concat())
     }
 
     /// A run's checkpoint, if it is whole, has this header, and its logs are in the store.

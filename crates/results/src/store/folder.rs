@@ -1,21 +1,30 @@
 //! Where things are in a results folder, whether it is ours, and how files are replaced.
 
 use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use archipel_study::Failure;
+use archipel_study::{Failure, identity};
 
 use super::manifest::COPIES;
-use super::{FORMAT, checkpoint, journal};
+use super::{FORMAT, checkpoint, journal, programs};
 
 const STORE: &str = "store";
 const LOCK: &str = "lock";
 const PARTIAL: &str = ".partial";
 
+/// Another machine's partial file is left alone until it is this old.
+const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// A results folder, which need not exist yet.
 #[derive(Debug, Clone)]
 pub struct Folder {
+    /// Where it is.
     pub path: PathBuf,
+    /// Marks our partial files: a hash of the machine's name, then a random number.
+    writer: String,
 }
 
 /// The names in a directory, which has none if it does not exist.
@@ -29,9 +38,13 @@ pub(super) fn names_in(directory: &Path) -> Result<Vec<String>, Failure> {
 }
 
 /// The name that a file written [`aside`](Folder::aside) will get, if this is such a file's.
-pub(super) fn final_name(name: &str) -> Option<&str> {
+fn final_name(name: &str) -> Option<&str> {
     let (name, writer) = name.strip_suffix(PARTIAL)?.rsplit_once('.')?;
-    (writer.len() == 16 && u64::from_str_radix(writer, 16).is_ok()).then_some(name)
+    is_hash(writer).then_some(name)
+}
+
+pub(super) fn is_hash(text: &str) -> bool {
+    text.len() == 16 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 pub(super) fn check_format(format: u32, file: &Path) -> Result<(), Failure> {
@@ -45,10 +58,14 @@ pub(super) fn check_format(format: u32, file: &Path) -> Result<(), Failure> {
 }
 
 impl Folder {
+    /// The folder at a path.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned() }
+        let machine = identity::hash([gethostname::gethostname().to_string_lossy()]) as u32;
+        let process = RandomState::new().hash_one(std::process::id()) as u32;
+        Self { path: path.to_owned(), writer: format!("{machine:08x}{process:08x}") }
     }
 
+    /// The directory of the journals and checkpoints.
     pub fn store(&self) -> PathBuf {
         self.path.join(STORE)
     }
@@ -69,7 +86,7 @@ impl Folder {
         // An empty store or a lock proves nothing, so then there must be nothing to lose.
         let is_new = contents.iter().all(|name| [STORE, COPIES].contains(&name.as_str()))
             && (contents.is_empty() || self.store().is_dir())
-            && stored.iter().all(|name| name == LOCK);
+            && stored.iter().all(|name| name == LOCK || programs::is_record(name));
         let is_ours = |name: &String| {
             journal::id_of(name).is_some()
                 || checkpoint::run_of(name).is_some()
@@ -84,6 +101,7 @@ impl Folder {
         )))
     }
 
+    /// Makes the folder and its store, if they are not there.
     pub fn create(&self) -> Result<(), Failure> {
         fs::create_dir_all(self.store()).map_err(Failure::file("create", &self.path))
     }
@@ -91,8 +109,11 @@ impl Folder {
     /// Claims the right to write the CSV files until the file is dropped, unless another run has it.
     pub fn try_lock(&self) -> Result<Option<File>, Failure> {
         let path = self.store().join(LOCK);
+        // Windows locks no file that is open only for appending.
         let file = File::options()
-            .append(true)
+            .read(true)
+            .write(true)
+            .truncate(false)
             .create(true)
             .open(&path)
             .map_err(Failure::file("write", &path))?;
@@ -100,7 +121,7 @@ impl Folder {
             Err(TryLockError::WouldBlock) => return Ok(None),
             // A shard may be writing a checkpoint right now.
             Ok(()) => self.discard(|name| {
-                final_name(name).is_some_and(|name| checkpoint::run_of(name).is_none())
+                self.leftover_of(name).is_some_and(|name| checkpoint::run_of(name).is_none())
             }),
             // Where locks don't work, two runs only waste time: each writes aside and renames.
             Err(TryLockError::Error(_)) => {}
@@ -108,8 +129,23 @@ impl Folder {
         Ok(Some(file))
     }
 
+    /// The name that a partial file was to get, if the holder of the lock may take it for a leftover.
+    ///
+    /// A lock may hold on one machine only, so another machine's file may still be in use.
+    pub(super) fn leftover_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let final_name = final_name(name)?;
+        let is_from_here = name[final_name.len() + 1..].starts_with(&self.writer[..8]);
+        let age = || fs::metadata(self.store().join(name)).ok()?.modified().ok()?.elapsed().ok();
+        (is_from_here || age().is_some_and(|age| age > ABANDONED_AFTER)).then_some(final_name)
+    }
+
+    /// Makes the renames in the folder survive a power cut, where the system can sync a directory.
+    pub(crate) fn sync(&self) {
+        let _ = File::open(&self.path).and_then(|directory| directory.sync_all());
+    }
+
     /// Removes leftovers from the store. One that stays only takes up room.
-    pub fn discard(&self, is_leftover: impl Fn(&str) -> bool) {
+    pub(super) fn discard(&self, is_leftover: impl Fn(&str) -> bool) {
         for name in
             names_in(&self.store()).unwrap_or_default().iter().filter(|name| is_leftover(name))
         {
@@ -118,13 +154,13 @@ impl Folder {
     }
 
     /// Where a process writes a file before it renames it into place.
-    pub fn aside(&self, name: &str, writer: u64) -> PathBuf {
-        self.store().join(format!("{name}.{writer:016x}{PARTIAL}"))
+    pub(crate) fn aside(&self, name: &str) -> PathBuf {
+        self.store().join(format!("{name}.{}{PARTIAL}", self.writer))
     }
 
     /// Replaces a file in one step, so that nobody sees half of it.
-    pub fn replace(&self, path: &Path, content: &[u8], writer: u64) -> Result<(), Failure> {
-        let aside = self.aside(&path.file_name().unwrap_or_default().to_string_lossy(), writer);
+    pub fn replace(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
+        let aside = self.aside(&path.file_name().unwrap_or_default().to_string_lossy());
         let write = || {
             let mut file = File::create(&aside)?;
             file.write_all(content)?;

@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use archipel_study::Failure;
+use archipel_study::{Failure, Study};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, folder};
+use super::compatibility::terms;
+use super::folder::{self, Folder};
 use crate::format::journal::{Entry, Header, Location, StoredRun};
+use crate::format::{ENGINE, FORMAT};
 
 /// A journal's first line is this and the format's number.
 const SIGNATURE: &str = "archipel journal ";
@@ -63,7 +65,7 @@ pub(super) fn list(store: &Path) -> Result<Vec<u64>, Failure> {
 }
 
 /// Visits a journal's entries up to the first that is not whole. A torn end is what a kill leaves
-/// and is passed over in silence; for damage before the end, a warning is returned.
+/// and is passed over in silence; for any other damage, a warning is returned.
 pub(super) fn scan(
     store: &Path,
     journal: u64,
@@ -91,15 +93,29 @@ pub(super) fn scan(
     }
     // A power cut can leave zeros where the last writes should be.
     let is_end = input.bytes().all(|byte| matches!(byte, Ok(0)));
-    Ok((!is_end).then(|| {
+    let is_torn = is_end && (format.is_none() || is_cut_short(&bytes));
+    Ok((!is_torn).then(|| {
         format!("{} is damaged at byte {offset}; the runs after that are not read", path.display())
     }))
+}
+
+/// Whether the bytes are the start of a frame whose rest was never written.
+///
+/// A frame with a damaged length may seem so too, but its entry is then whole or makes no sense.
+fn is_cut_short(frame: &[u8]) -> bool {
+    /// More zeros than a whole entry ends with.
+    const UNWRITTEN: usize = 16;
+    let zeros = frame.iter().rev().take_while(|&&byte| byte == 0).count();
+    let written = if zeros >= UNWRITTEN { &frame[..frame.len() - zeros] } else { frame };
+    let body = written.get(FRAME_HEAD..).unwrap_or_default();
+    matches!(postcard::from_bytes::<Entry>(body), Err(postcard::Error::DeserializeUnexpectedEnd))
 }
 
 /// This process's journal, which is created at its first entry.
 pub struct Journal {
     /// Unique to this process, and later than those of earlier ones.
-    pub id: u64,
+    pub(crate) id: u64,
+    /// What its runs depend on.
     pub header: Header,
     path: PathBuf,
     /// After one failed write, no other is tried: it would stand behind a torn entry.
@@ -107,17 +123,20 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(store: &Path, header: Header) -> Self {
+    /// A new journal for a study's runs.
+    pub fn of(folder: &Folder, study: &Study) -> Self {
+        let header = Header { engine: ENGINE, fingerprint: terms(&study.setup.resolved) };
         let seconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         let id = seconds << 31 | RandomState::new().hash_one(std::process::id()) >> 33;
-        Self { id, header, path: path_of(store, id), file: Mutex::new(Ok(None)) }
+        Self { id, header, path: path_of(&folder.store(), id), file: Mutex::new(Ok(None)) }
     }
 
+    /// Stores a finished run.
     pub fn append_run(&self, record: StoredRun) -> Result<Location, Failure> {
-        self.append(&Entry::Run(Box::new(record)))
+        self.append(&Entry::of_run(record))
     }
 
-    pub fn append_chunk(&self, lines: String) -> Result<Location, Failure> {
+    pub(crate) fn append_chunk(&self, lines: String) -> Result<Location, Failure> {
         self.append(&Entry::Chunk(lines))
     }
 

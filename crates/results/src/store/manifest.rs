@@ -103,13 +103,13 @@ impl Manifest {
         let absolute = || {
             std::path::absolute(setup.folder.join(".")).unwrap_or_default().display().to_string()
         };
-        Self {
+        let manifest = Self {
             format: FORMAT,
             engine: ENGINE,
             program: format!("{PROGRAM} {}", env!("CARGO_PKG_VERSION")),
             repeatable: study.unrepeatable().is_none(),
             maximise: setup.goal == Goal::Maximize,
-            runs: study.runs(),
+            runs: 0,
             program_folder: has_program.then(absolute),
             text: study.text.clone(),
             sets: study.sets.clone(),
@@ -117,14 +117,15 @@ impl Manifest {
             instances: instance_entries(setup),
             files: files.collect(),
             algorithms: study.algorithms.clone(),
-        }
+        };
+        Self { runs: crate::Schedule::of(&manifest).runs(), ..manifest }
     }
 
     /// Writes a study's manifest and the copies of its files, where they are not there already.
-    pub fn write(study: &Study, folder: &Folder, writer: u64) -> Result<(), Failure> {
+    pub fn write(study: &Study, folder: &Folder) -> Result<(), Failure> {
         let update = |path: PathBuf, text: &str| match fs::read(&path) {
             Ok(present) if present == text.as_bytes() => Ok(()),
-            _ => folder.replace(&path, text.as_bytes(), writer),
+            _ => folder.replace(&path, text.as_bytes()),
         };
         let copies = folder.path.join(COPIES);
         for InputFile { source, .. } in &study.setup.files {

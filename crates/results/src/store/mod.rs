@@ -9,12 +9,15 @@ mod folder;
 mod journal;
 mod listing;
 mod manifest;
+mod programs;
+mod study_runs;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use archipel_study::Failure;
 use archipel_study::identity::RunId;
+use archipel_study::{Failure, Phase};
 
 pub use checkpoint::SavedRun;
 pub use compatibility::terms;
@@ -22,18 +25,34 @@ pub use folder::Folder;
 pub use journal::Journal;
 pub use listing::listed_runs;
 pub use manifest::Manifest;
+pub use programs::ProgramWatch;
 
 use journal::Reader;
 
 use crate::format::journal::{Entry, Header, Location, LogLines, Provenance, StoredRun};
 use crate::format::{ENGINE, FORMAT};
 
+/// The extension of a file beside a journal that lists those of its runs that do not count.
+const WITHDRAWN: &str = "withdrawn";
+
+fn withdrawn_runs(journal: &Path) -> Result<HashSet<RunId>, Failure> {
+    let path = journal.with_extension(WITHDRAWN);
+    match fs::read_to_string(&path) {
+        Ok(text) => Ok(text.lines().filter_map(|line| line.parse().ok()).collect()),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(HashSet::new()),
+        Err(error) => Err(Failure::file("read", &path)(error)),
+    }
+}
+
 /// An index of the whole entries in a folder's journals.
 pub struct Store {
     reader: Reader,
     runs: HashMap<RunId, Location>,
     chunks: HashSet<Location>,
-    /// The journals that are damaged before their last entry.
+    /// The algorithm and the setting of each run of `[confirm]` that was found on the disk.
+    confirmed: HashSet<(String, String)>,
+    has_failures: bool,
+    /// A warning for each journal that is damaged.
     pub damage: Vec<String>,
 }
 
@@ -43,46 +62,79 @@ impl Store {
         folder: &Folder,
         mut inspect: impl FnMut(&Header, &StoredRun) -> Result<(), Failure>,
     ) -> Result<Self, Failure> {
-        let reader = Reader::new(folder.store());
-        let mut store =
-            Self { reader, runs: HashMap::new(), chunks: HashSet::new(), damage: Vec::new() };
-        let mut resumed = Vec::new();
-        let journals = journal::list(&folder.store())?;
+        let directory = folder.store();
+        let mut store = Self {
+            reader: Reader::new(directory.clone()),
+            runs: HashMap::new(),
+            chunks: HashSet::new(),
+            confirmed: HashSet::new(),
+            has_failures: false,
+            damage: Vec::new(),
+        };
+        // A resumed run's logs begin in another journal, which may come later or be cut short.
+        let mut with_chunks = Vec::new();
+        let journals = journal::list(&directory)?;
         for &journal in &journals {
-            let mut header = None;
-            let damaged = journal::scan(&folder.store(), journal, |location, entry| {
-                match (entry, &header) {
-                    (Entry::Header(first), _) => header = Some(first),
-                    (Entry::Chunk(_), _) => drop(store.chunks.insert(location)),
-                    (Entry::Run(record), Some(header)) => {
-                        inspect(header, &record).map_err(|mut failure| {
+            let (path, mut header) = (journal::path_of(&directory, journal), None);
+            let withdrawn = withdrawn_runs(&path)?;
+            let damage = journal::scan(&directory, journal, |location, entry| {
+                match entry {
+                    Entry::Header(first) => header = Some(first),
+                    Entry::Chunk(_) => drop(store.chunks.insert(location)),
+                    entry => {
+                        let run = entry.into_run().filter(|run| !withdrawn.contains(&run.id));
+                        let (Some(run), Some(header)) = (run, &header) else { return Ok(()) };
+                        inspect(header, &run).map_err(|mut failure| {
                             // Folders copied together may hold the runs of different studies.
                             if journals.len() > 1 {
-                                let path = journal::path_of(&folder.store(), journal);
                                 failure.message += &format!(" (seen in {})", path.display());
                             }
                             failure
                         })?;
-                        let chunks: Vec<Location> = record.logs.chunks().collect();
+                        store.has_failures |= run.result.extras.failures > 0;
+                        let Provenance { phase, algorithm, setting, .. } = run.provenance;
+                        if phase == Phase::Confirm {
+                            store.confirmed.insert((algorithm, setting));
+                        }
+                        let chunks: Vec<Location> = run.logs.chunks().collect();
                         if store.has_chunks(&chunks) {
-                            store.note(record.id, location);
+                            store.note(run.id, location);
                         } else {
-                            resumed.push((record.id, location, chunks));
+                            with_chunks.push((run.id, location, chunks));
                         }
                     }
-                    (Entry::Run(_), None) => {}
                 }
                 Ok(())
             })?;
-            store.damage.extend(damaged);
+            store.damage.extend(damage);
         }
-        // A resumed run's logs begin in another journal, which may come later or be cut short.
-        for (id, location, chunks) in resumed {
+        for (id, location, chunks) in with_chunks {
             if store.has_chunks(&chunks) {
                 store.note(id, location);
             }
         }
         Ok(store)
+    }
+
+    /// Takes back runs of this process's journal for good, and returns the file that lists them.
+    pub fn withdraw(
+        &mut self,
+        ids: &[RunId],
+        folder: &Folder,
+        journal: &Journal,
+    ) -> Result<PathBuf, Failure> {
+        let path = journal::path_of(&folder.store(), journal.id).with_extension(WITHDRAWN);
+        let lines: String = ids.iter().map(|id| format!("{id}\n")).collect();
+        folder.replace(&path, lines.as_bytes())?;
+        for id in ids {
+            self.runs.remove(id);
+        }
+        Ok(path)
+    }
+
+    /// Whether an evaluation failed in any run that was found on the disk.
+    pub(crate) fn has_failures(&self) -> bool {
+        self.has_failures
     }
 
     /// The finished runs of a folder, whatever study they belong to.
@@ -95,29 +147,29 @@ impl Store {
         self.runs.entry(id).or_insert(location);
     }
 
+    /// How many runs it holds.
     pub fn count(&self) -> usize {
         self.runs.len()
     }
 
+    /// Whether a run has finished.
     pub fn has(&self, id: RunId) -> bool {
         self.runs.contains_key(&id)
     }
 
-    pub fn has_chunks(&self, chunks: &[Location]) -> bool {
+    fn has_chunks(&self, chunks: &[Location]) -> bool {
         chunks.iter().all(|chunk| self.chunks.contains(chunk))
     }
 
     /// The record of a run, if it has finished.
     pub fn record(&mut self, id: RunId) -> Result<Option<StoredRun>, Failure> {
         let Some(&location) = self.runs.get(&id) else { return Ok(None) };
-        match self.reader.read(location)? {
-            Entry::Run(record) => Ok(Some(*record)),
-            _ => Err(self.reader.changed(location)),
-        }
+        let stored = self.reader.read(location)?.into_run();
+        stored.map(Some).ok_or_else(|| self.reader.changed(location))
     }
 
     /// Hands over a log's lines, a bounded number at a time.
-    pub fn read_log(
+    pub(crate) fn read_log(
         &mut self,
         log: &LogLines,
         mut take: impl FnMut(&str) -> Result<(), Failure>,

@@ -1,248 +1,185 @@
-//! The CSV files. They follow the store in plan order, whichever run finished first.
+//! The CSV files. They follow the store in the order of the plan, whichever run finished first.
 
-mod sheet;
+pub(crate) mod cell;
+pub(crate) mod columns;
+mod file;
+mod rows;
 mod statistics;
 
 use std::fs;
 use std::time::Instant;
 
-use archipel_core::kinds::Number;
+use archipel_analysis::Observation;
 use archipel_islands::Log;
-use archipel_problems::external::json_array;
-use archipel_study::{Failure, Plan, Study};
-use archipel_study::{Group, Run};
+use archipel_study::{Failure, Run, Study};
 
-use sheet::Sheet;
-pub use sheet::cells;
-pub use statistics::best_settings;
+pub use cell::cells;
+use columns::Features;
+pub use columns::Table;
+use file::CsvFile;
+use rows::{Files, Heading};
+use statistics::Sample;
 
-use crate::StoredRun;
+use crate::findings::Findings;
+use crate::format::journal::StoredRun;
+use crate::schedule::{Position, Stage};
 use crate::store::{Folder, Store};
 
-const SETTING: &str = "phase,algorithm,setting,label,instance";
-const RUN: &str = "run_id,phase,algorithm,setting,instance,replicate";
-const FIGURES: &str =
-    "generation,evaluations,best_so_far,population_best,population_mean,population_worst,diversity";
-
-/// The files of runs, then those of statistics over them.
-pub const RUN_FILES: [&str; 5] =
-    ["runs.csv", "timing.csv", "history.csv", "islands.csv", "migrations.csv"];
-pub const STATISTICS_FILES: [&str; 3] = ["summary.csv", "curves.csv", "ecdf.csv"];
-
-/// The CSV files being written aside, and how far into a plan they have got.
-pub struct Tables {
+/// The CSV files being written aside, and how far into a stage they have got.
+pub struct Tables<'a> {
+    study: &'a Study,
     folder: Folder,
-    runs: Sheet,
-    timing: Sheet,
-    /// History, islands and migrations, as in a record.
-    logs: [Option<Sheet>; 3],
-    statistics: [Sheet; 3],
-    /// The index of the next run in the plan being followed.
-    next: usize,
-    /// How many runs are written, of all plans.
-    pub written: usize,
+    files: Files,
+    /// The group being written, of the stage being followed.
+    group: GroupInProgress,
+    findings: Findings,
+    written: usize,
 }
 
-/// The cells that all rows of a group share, each list ending in a comma.
-struct Heading {
-    setting: String,
-    /// The same without the label.
-    run: String,
-    parameters: String,
+#[derive(Default)]
+struct GroupInProgress {
+    index: usize,
+    /// The replicates that are written or passed over.
+    done: u64,
+    /// Made at its first finished run, as that takes building a model.
+    heading: Option<Heading>,
+    observations: Vec<Observation>,
 }
 
-impl Heading {
-    fn of(group: &Group<'_>) -> Result<Self, Failure> {
-        let Group { phase, algorithm, setting, instance, .. } = group;
-        let derived = group.assemble()?.derived;
-        let value =
-            |name| setting.parameters.get(name).or(derived.get(name)).map(ToString::to_string);
-        Ok(Self {
-            setting: cells([
-                phase.name(),
-                &algorithm.name,
-                &setting.id,
-                &setting.label,
-                &instance.name,
-            ]),
-            run: cells([phase.name(), &algorithm.name, &setting.id, &instance.name]),
-            parameters: cells(
-                group.study.columns.iter().map(|name| value(name).unwrap_or_default()),
-            ),
-        })
-    }
-}
-
-impl Tables {
-    /// `writer` tells this process's files from those of another.
-    pub fn create(study: &Study, log: Log, folder: &Folder, writer: u64) -> Result<Self, Failure> {
-        let sheet = |name: &str, header: String| {
-            Sheet::create(folder.aside(name, writer), folder.path.join(name), &header)
-        };
-        let parameters = cells(&study.columns);
-        let [runs, timing, history, islands, migrations] = RUN_FILES;
-        let [summary, curves, ecdf] = STATISTICS_FILES;
-        let results = "replicate,seed,solved,best,evaluations,neighbours,generations,stop";
-        let statistics =
-            "runs,solved,success_rate,success_low,success_high,ert,ert_low,ert_high,median_best";
-        Ok(Self {
-            folder: folder.clone(),
-            runs: sheet(runs, format!("run_id,{SETTING},{results},{parameters}solution"))?,
-            timing: sheet(timing, "run_id,seconds".into())?,
-            logs: [
-                Some(sheet(history, format!("{RUN},{FIGURES}"))?),
-                log.islands
-                    .then(|| sheet(islands, format!("{RUN},{FIGURES},island")))
-                    .transpose()?,
-                log.migrations
-                    .then(|| sheet(migrations, "run_id,generation,from,to,fitness,accepted".into()))
-                    .transpose()?,
-            ],
-            statistics: [
-                sheet(
-                    summary,
-                    format!("{SETTING},{statistics},{}", parameters.trim_end_matches(',')),
-                )?,
-                sheet(curves, format!("{SETTING},evaluations,q25,median,q75"))?,
-                sheet(ecdf, format!("{SETTING},evaluations,share_solved"))?,
-            ],
-            next: 0,
-            written: 0,
-        })
+impl<'a> Tables<'a> {
+    /// Starts all the files of a study.
+    pub fn create(study: &'a Study, folder: &Folder, store: &Store) -> Result<Self, Failure> {
+        let features = Features::of(study, study.setup.log, store.has_failures());
+        Self::with_files(study, folder, features, |_| true)
     }
 
-    /// Writes the plan's next runs, up to the first that has not finished or until the deadline.
+    /// Writes the files of one run alone, which was made with these logs.
+    pub fn write_single(
+        run: &Run<'a>,
+        stored: StoredRun,
+        log: Log,
+        folder: &Folder,
+        store: &mut Store,
+    ) -> Result<(), Failure> {
+        let study = run.group.study;
+        let features = Features::of(study, log, stored.result.extras.failures > 0);
+        let mut tables = Self::with_files(study, folder, features, |own| !own.holds_statistics())?;
+        tables.files.write_run(run, stored, &Heading::of(&run.group)?, store)?;
+        tables.publish().map(drop)
+    }
+
+    fn with_files(
+        study: &'a Study,
+        folder: &Folder,
+        features: Features,
+        is_wanted: fn(Table) -> bool,
+    ) -> Result<Self, Failure> {
+        let (folder, files) = (folder.clone(), Files::new(features));
+        let (group, findings) = Default::default();
+        let mut tables = Self { study, folder, files, group, findings, written: 0 };
+        for table in Table::ALL {
+            // There is no chosen.csv until the search is complete.
+            if table.is_in(&features) && is_wanted(table) && table != Table::Chosen {
+                tables.open(table)?;
+            }
+        }
+        Ok(tables)
+    }
+
+    fn open(&mut self, table: Table) -> Result<(), Failure> {
+        let name = table.file_name();
+        let file = CsvFile::create(self.folder.aside(name), self.folder.path.join(name))?;
+        self.files.add(table, file, self.study)
+    }
+
+    /// How many runs are written.
+    pub fn written(&self) -> usize {
+        self.written
+    }
+
+    /// Writes the next runs of a phase's last stage, up to one that has not finished or the deadline.
     pub fn follow(
         &mut self,
-        plan: &Plan,
+        stage: &Stage,
         store: &mut Store,
         deadline: Instant,
     ) -> Result<(), Failure> {
-        self.advance(plan, store, Some(deadline))
+        self.advance(stage, store, |is_finished| is_finished && Instant::now() < deadline)
     }
 
-    /// Writes all the rest of the plan's finished runs. The next plan can then be followed.
-    pub fn complete(&mut self, plan: &Plan, store: &mut Store) -> Result<(), Failure> {
-        self.advance(plan, store, None)?;
-        self.next = 0;
-        Ok(())
+    /// Writes the rest of the search's finished runs, and its choice if it has made one.
+    pub fn end_search(&mut self, position: &Position, store: &mut Store) -> Result<(), Failure> {
+        self.advance(&position.search, store, |_| true)?;
+        self.group = GroupInProgress::default();
+        let Some(chosen) = &position.chosen else { return Ok(()) };
+        self.open(Table::Chosen)?;
+        self.files.write_chosen(self.study, chosen)
     }
 
-    /// Without a deadline, it passes over the runs that have not finished.
+    /// After [`end_search`](Self::end_search), writes the rest of the confirming runs.
+    pub fn end_confirm(&mut self, position: &Position, store: &mut Store) -> Result<(), Failure> {
+        position.confirm.iter().try_for_each(|stage| self.advance(stage, store, |_| true))
+    }
+
+    /// Writes runs for as long as `goes_on`, which is told whether the next one has finished.
     fn advance(
         &mut self,
-        plan: &Plan,
+        stage: &Stage,
         store: &mut Store,
-        deadline: Option<Instant>,
+        goes_on: impl Fn(bool) -> bool,
     ) -> Result<(), Failure> {
-        let skip_missing = deadline.is_none();
-        let replicates = plan.phase_setup().replicates as usize;
-        while self.next < plan.count() {
-            if skip_missing && self.written == store.count() && self.next.is_multiple_of(replicates)
-            {
+        while self.group.index < stage.group_count() {
+            if self.written == store.count() && self.group.done == 0 {
                 break;
             }
-            let (group, mut heading) = (plan.group(self.next / replicates), None);
-            for replicate in self.next % replicates..replicates {
-                if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            let current = &mut self.group;
+            let group = stage.slot(current.index, 1).group(self.study);
+            let replicates = stage.replicates_of(current.index);
+            while current.done < replicates {
+                let run = group.run(current.done + 1);
+                if !goes_on(store.has(run.id)) {
                     return Ok(());
                 }
-                let run = group.run(1 + replicate as u64);
-                match store.record(run.id)? {
-                    Some(record) => {
-                        let heading = match &heading {
-                            Some(heading) => heading,
-                            None => heading.insert(Heading::of(&group)?),
-                        };
-                        self.write_run(&run, &record, heading, store)?;
-                    }
-                    None if skip_missing => {}
-                    None => return Ok(()),
+                if let Some(stored) = store.record(run.id)? {
+                    let heading = match &mut current.heading {
+                        Some(heading) => heading,
+                        none => none.insert(Heading::of(&group)?),
+                    };
+                    current.observations.push(stored.result.observation());
+                    self.findings.add(&run, &stored.result);
+                    self.files.write_run(&run, stored, heading, store)?;
+                    self.written += 1;
                 }
-                self.next += 1;
+                current.done += 1;
             }
-            statistics::write(&group, replicates as u64, heading, store, &mut self.statistics)?;
+            if let Some(heading) = &current.heading {
+                let sample = Sample { group, replicates, observations: &current.observations };
+                self.files.write_statistics(&sample, heading, store)?;
+            }
+            self.group = GroupInProgress { index: current.index + 1, ..Default::default() };
         }
         Ok(())
-    }
-
-    /// Writes one run alone, without statistics.
-    pub fn write_single(
-        &mut self,
-        run: &Run<'_>,
-        record: &StoredRun,
-        store: &mut Store,
-    ) -> Result<(), Failure> {
-        let heading = Heading::of(&run.group)?;
-        self.write_run(run, record, &heading, store)
-    }
-
-    fn write_run(
-        &mut self,
-        run: &Run<'_>,
-        record: &StoredRun,
-        heading: &Heading,
-        store: &mut Store,
-    ) -> Result<(), Failure> {
-        let (Run { id, replicate, seed, .. }, outcome) = (run, &record.result);
-        let solved = run
-            .group
-            .instance
-            .stop
-            .target
-            .map(|_| outcome.is_solved().to_string())
-            .unwrap_or_default();
-        self.runs.line(format_args!(
-            "{id},{}{replicate},{seed},{solved},{},{},{},{},{},{}\"{}\"",
-            heading.setting,
-            Number(outcome.best),
-            outcome.evaluations,
-            outcome.neighbours,
-            outcome.generations,
-            outcome.stop.name(),
-            heading.parameters,
-            json_array(&outcome.solution),
-        ))?;
-        self.timing.line(format_args!("{id},{}", Number(outcome.seconds)))?;
-
-        let whole = format!("{id},{}{replicate},", heading.run);
-        let prefixes = [&whole, &whole, &format!("{id},")];
-        for ((sheet, log), prefix) in self
-            .logs
-            .iter_mut()
-            .zip([&record.logs.history, &record.logs.islands, &record.logs.migrations])
-            .zip(prefixes)
-        {
-            if let Some(sheet) = sheet {
-                store.read_log(log, |lines| sheet.prefixed(prefix, lines))?;
-            }
-        }
-        self.written += 1;
-        Ok(())
-    }
-
-    fn sheets(&mut self) -> impl Iterator<Item = &mut Sheet> {
-        // runs.csv comes last, so that no other file lacks a run that it lists.
-        self.logs
-            .iter_mut()
-            .flatten()
-            .chain(&mut self.statistics)
-            .chain([&mut self.timing, &mut self.runs])
     }
 
     /// Puts copies of the files as they stand in place, and goes on.
     pub fn publish_copies(&mut self) -> Result<(), Failure> {
-        self.sheets().try_for_each(Sheet::publish_copy)
+        self.remove_outdated();
+        self.files.open.values_mut().try_for_each(CsvFile::publish_copy)
     }
 
-    /// Puts the files in place, once all of them are whole.
-    pub fn publish(mut self) -> Result<(), Failure> {
-        self.sheets().try_for_each(Sheet::flush)?;
-        for (name, _) in RUN_FILES[2..].iter().zip(&self.logs).filter(|(_, sheet)| sheet.is_none())
-        {
-            // Only a study that finished no run can have left one, with just its header.
-            let _ = fs::remove_file(self.folder.path.join(name));
+    /// Puts the files in place, once all of them are whole. Returns what their runs have shown.
+    pub fn publish(mut self) -> Result<Findings, Failure> {
+        self.files.open.values_mut().try_for_each(CsvFile::sync)?;
+        self.remove_outdated();
+        self.files.open.values_mut().try_for_each(CsvFile::publish)?;
+        self.folder.sync();
+        Ok(self.findings)
+    }
+
+    /// Removes an earlier choice, and any log of a study that finished no run here.
+    fn remove_outdated(&self) {
+        for table in Table::ALL.iter().filter(|table| !self.files.open.contains_key(table)) {
+            let _ = fs::remove_file(self.folder.path.join(table.file_name()));
         }
-        self.sheets().try_for_each(Sheet::publish)
     }
 }

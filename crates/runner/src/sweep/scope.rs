@@ -2,7 +2,10 @@
 
 use std::str::FromStr;
 
-/// One of N parts of a study: every Nth run of the plan.
+use archipel_results::Stage;
+use archipel_study::Phase;
+
+/// One of N parts of a study: every Nth run of a stage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
     /// From 1.
@@ -31,11 +34,16 @@ pub struct Scope {
     pub shard: Option<Shard>,
     /// Leave the runs of `[confirm]` for later.
     pub search_only: bool,
-    /// How many threads; by default one for each core.
-    pub threads: Option<usize>,
+    /// Leave all but this many stages for later.
+    pub stages: Option<usize>,
 }
 
 impl Scope {
+    pub(super) fn allows(&self, stage: &Stage) -> bool {
+        let is_left_out = self.search_only && stage.phase == Phase::Confirm;
+        !is_left_out && self.stages.is_none_or(|stages| stage.number <= stages)
+    }
+
     pub(super) fn includes(&self, index: usize) -> bool {
         self.shard.is_none_or(|shard| index % shard.count == shard.number - 1)
     }

@@ -9,24 +9,35 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use archipel_core::Problem;
 use archipel_islands::{Archipelago, Progress, Stop};
-use archipel_results::{Folder, Journal, Location, Provenance, SavedRun, StoredRun};
-use archipel_study::Run;
+use archipel_results::{
+    Folder, Journal, Location, Provenance, Recorder, SavedRun, Stage, StoredResult, StoredRun,
+};
 use archipel_study::identity::RunId;
-use archipel_study::{Failure, Plan};
+use archipel_study::{Failure, Run, Study};
 use crossbeam_channel::Sender;
-
-use archipel_results::Recorder;
 
 /// A whole run, in the units of a thread's progress.
 const WHOLE: f64 = 1e6;
 
-pub(super) type Report = Result<(RunId, Location), Failure>;
+/// A run that is yet to be done: the index of its group in the stage, and its replicate.
+pub(super) type PendingRun = (u32, u32);
 
-pub(super) struct Crew {
-    pub plan: Plan,
-    /// Indices into the plan, and how many of them are taken.
-    pub pending: Vec<u32>,
+/// A run that a worker has stored.
+pub(super) struct FinishedRun {
+    pub id: RunId,
+    pub location: Location,
+    pub problem: Arc<dyn Problem>,
+    pub at: Instant,
+}
+
+/// What the threads share while they work on one stage.
+pub(super) struct Workers {
+    pub study: Arc<Study>,
+    pub stage: Stage,
+    pub pending: Vec<PendingRun>,
+    /// How many of them are taken.
     pub taken: AtomicUsize,
     pub checkpoints: Mutex<HashMap<RunId, SavedRun>>,
     pub checkpoint_interval: Duration,
@@ -36,34 +47,36 @@ pub(super) struct Crew {
     pub stopping: AtomicBool,
     /// Ends the runs that were too slow for that.
     pub abandoned: Arc<AtomicBool>,
+    pub has_saved_progress: AtomicBool,
     /// How far each thread is into its run.
     pub progress: Vec<AtomicU32>,
 }
 
-impl Crew {
+impl Workers {
     /// The runs in progress, as a number of whole ones.
     pub fn under_way(&self) -> f64 {
         self.progress.iter().map(|progress| f64::from(progress.load(Relaxed))).sum::<f64>() / WHOLE
     }
 
-    pub fn work(&self, thread: usize, reports: &Sender<Report>) {
+    pub fn work(&self, thread: usize, reports: &Sender<Result<FinishedRun, Failure>>) {
         while !self.stopping.load(Relaxed)
-            && let Some(&index) = self.pending.get(self.taken.fetch_add(1, Relaxed))
+            && let Some(&(group, replicate)) = self.pending.get(self.taken.fetch_add(1, Relaxed))
         {
-            let (run, progress) = (self.plan.run(index as usize), &self.progress[thread]);
+            let run = self.stage.slot(group as usize, 1).group(&self.study).run(replicate.into());
+            let progress = &self.progress[thread];
             let done = catch_unwind(AssertUnwindSafe(|| self.execute(&run, progress)))
                 .unwrap_or_else(|_| Err(Failure::work(format!("{} panicked", run.title()))));
             progress.store(0, Relaxed);
             self.stopping.fetch_or(done.is_err(), Relaxed);
             if let Some(report) = done.transpose() {
                 // Nobody listens once the runs are abandoned, and the journal has it anyway.
-                let _ = reports.send(report.map(|location| (run.id, location)));
+                let _ = reports.send(report);
             }
         }
     }
 
-    /// Returns where the run is stored, or `None` if it was stopped.
-    fn execute(&self, run: &Run<'_>, progress: &AtomicU32) -> Result<Option<Location>, Failure> {
+    /// Does a run and stores it. Returns `None` if it was stopped.
+    fn execute(&self, run: &Run<'_>, progress: &AtomicU32) -> Result<Option<FinishedRun>, Failure> {
         let model = run.group.assemble()?.model;
         let mut recorder = Recorder::new(&self.journal);
         let saved =
@@ -98,24 +111,23 @@ impl Crew {
                     &self.folder,
                     &self.journal,
                 )?;
+                self.has_saved_progress.store(true, Relaxed);
                 (has_checkpoint, last_saved) = (true, Instant::now());
             }
             if stopping {
                 return Ok(None);
             }
         };
-        let record = StoredRun {
-            id: run.id,
-            provenance: Provenance::of(run),
-            result: outcome.into(),
-            logs: recorder.logs,
-        };
+        let result = StoredResult::from(outcome);
+        let record =
+            StoredRun { id: run.id, provenance: Provenance::of(run), result, logs: recorder.logs };
         let location = self.journal.append_run(record)?;
         if has_checkpoint {
             self.journal.sync()?;
             self.folder.discard_checkpoint(run.id);
         }
-        Ok(Some(location))
+        let problem = run.group.instance.problem.clone();
+        Ok(Some(FinishedRun { id: run.id, location, problem, at: Instant::now() }))
     }
 }
 

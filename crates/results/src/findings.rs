@@ -1,0 +1,150 @@
+//! What a user should hear about a study's runs, gathered as they are written to the CSV files.
+
+use archipel_core::Description;
+use archipel_core::kinds::Number;
+use archipel_problems::external::json_array;
+use archipel_study::Run;
+use indexmap::IndexMap;
+
+use crate::format::journal::StoredResult;
+
+/// A fitness may pass the optimum by this share of it, or of 1, through rounding alone.
+const ROUNDING: f64 = 1e-9;
+
+/// The best solutions of a study's runs, and what was amiss in them.
+#[derive(Default)]
+pub struct Findings {
+    /// By the hash of the instance's content.
+    instances: IndexMap<u64, (Description, BestSolution)>,
+    evaluations: u64,
+    failures: u64,
+    failing: Occurrences,
+    timed_out: Occurrences,
+    infeasible: Occurrences,
+    beyond_optimum: Occurrences,
+}
+
+/// The best solution that any run found on an instance.
+#[derive(Debug, Clone)]
+pub struct BestSolution {
+    /// The instance's name.
+    pub instance: String,
+    /// The run that found it, in words.
+    pub run: String,
+    /// Its fitness, unless it is infeasible.
+    pub fitness: Option<f64>,
+    /// Its violation, under constraints.
+    pub violation: Option<f64>,
+    /// Its `solution` cell.
+    pub solution: String,
+    /// Whether the problem has several objectives, so that the fitness is that of a whole front.
+    pub is_of_front: bool,
+    cost: f64,
+}
+
+/// How many runs something happened in, and the first of them in words.
+#[derive(Default)]
+struct Occurrences {
+    runs: u64,
+    first: String,
+}
+
+impl Occurrences {
+    fn add(&mut self, describe: impl FnOnce() -> String) {
+        if self.runs == 0 {
+            self.first = describe();
+        }
+        self.runs += 1;
+    }
+
+    /// A sentence, given the count with its noun and the first occurrence.
+    fn sentence(&self, write: impl FnOnce(&str, &str) -> String) -> Option<String> {
+        let runs = format!("{} run{}", self.runs, if self.runs == 1 { "" } else { "s" });
+        (self.runs > 0).then(|| write(&runs, &self.first))
+    }
+}
+
+impl BestSolution {
+    fn of(run: &Run<'_>, result: &StoredResult) -> Self {
+        Self {
+            instance: run.group.instance.name.clone(),
+            run: run.title(),
+            fitness: Some(result.best).filter(|best| best.is_finite()),
+            violation: result.extras.violation,
+            solution: result
+                .extras
+                .named_solution
+                .clone()
+                .unwrap_or_else(|| json_array(&result.solution)),
+            is_of_front: !result.extras.front.is_empty(),
+            cost: result.cost(),
+        }
+    }
+}
+
+impl Findings {
+    pub(crate) fn add(&mut self, run: &Run<'_>, result: &StoredResult) {
+        let (instance, extras) = (run.group.instance, &result.extras);
+        let (description, best) = (self.instances.entry(instance.content))
+            .or_insert_with(|| (instance.problem.describe(), BestSolution::of(run, result)));
+        if (result.cost(), extras.violation) < (best.cost, best.violation) {
+            *best = BestSolution::of(run, result);
+        }
+        if let Some(optimum) = description.optimum
+            && result.cost() < description.goal.orient(optimum) - ROUNDING * optimum.abs().max(1.0)
+        {
+            let (best, optimum) = (Number(result.best), Number(optimum));
+            self.beyond_optimum.add(|| format!("{} has {best} against {optimum}", run.title()));
+        }
+        self.evaluations += result.evaluations;
+        self.failures += extras.failures;
+        if let Some(cause) = &extras.first_failure {
+            self.failing.add(|| format!("{}: {cause}", run.title()));
+        }
+        if extras.timed_out {
+            self.timed_out.add(|| run.title());
+        }
+        if !result.best.is_finite() {
+            self.infeasible.add(|| run.title());
+        }
+    }
+
+    /// The best solution on each instance that has a finished run.
+    pub fn best_solutions(&self) -> impl Iterator<Item = &BestSolution> {
+        self.instances.values().map(|(_, best)| best)
+    }
+
+    /// What was amiss, a sentence for each kind of thing.
+    pub fn warnings(&self) -> Vec<String> {
+        let (failures, evaluations) = (self.failures, self.evaluations);
+        let sentences = [
+            self.beyond_optimum.sentence(|runs, first| {
+                format!("{runs} beat the stated optimum, so that or the fitness is wrong: {first}")
+            }),
+            self.failing.sentence(|runs, first| {
+                format!("{failures} of {evaluations} evaluations failed, in {runs}. The first was in {first}")
+            }),
+            self.timed_out.sentence(|runs, first| {
+                format!("{runs} met a timeout, and may not repeat. The first is {first}")
+            }),
+            self.infeasible.sentence(|runs, first| {
+                format!("{runs} found nothing feasible, so `best` is empty there. The first is {first}")
+            }),
+        ];
+        sentences.into_iter().flatten().chain(self.unreached_references()).collect()
+    }
+
+    fn unreached_references(&self) -> Option<String> {
+        let is_unreached = |best: &&BestSolution| best.is_of_front && best.fitness == Some(0.0);
+        let mut unreached = self.best_solutions().filter(is_unreached);
+        let first = &unreached.next()?.instance;
+        let others = match unreached.count() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        Some(format!(
+            "on {first}{others}, no member dominates the reference point, so every hypervolume is 0; \
+             choose a `reference` that is worse than the objectives in fronts.csv"
+        ))
+    }
+}

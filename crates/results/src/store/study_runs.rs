@@ -1,0 +1,49 @@
+//! A store's runs, as a study's schedule asks for them.
+
+use archipel_analysis::Observation;
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Group, Study};
+
+use super::Store;
+use crate::schedule::{FinishedRuns, Position, Schedule, Slot};
+
+impl Store {
+    /// How far a study has got with these runs.
+    pub fn position(&mut self, study: &Study, schedule: &Schedule) -> Result<Position, Failure> {
+        schedule.position(&mut StudyRuns { study, store: self, latest: None })
+    }
+}
+
+struct StudyRuns<'a> {
+    study: &'a Study,
+    store: &'a mut Store,
+    /// The group last asked about, after its first slot. Making a group takes some hashing.
+    latest: Option<(Slot, Group<'a>)>,
+}
+
+impl StudyRuns<'_> {
+    fn id(&mut self, slot: Slot) -> RunId {
+        let first = Slot { replicate: 1, ..slot };
+        self.latest.take_if(|(known, _)| *known != first);
+        let (_, group) = self.latest.get_or_insert_with(|| (first, slot.group(self.study)));
+        group.run(slot.replicate).id
+    }
+}
+
+impl FinishedRuns for StudyRuns<'_> {
+    fn has(&mut self, slot: Slot) -> bool {
+        let id = self.id(slot);
+        self.store.has(id)
+    }
+
+    fn observation(&mut self, slot: Slot) -> Result<Option<Observation>, Failure> {
+        let id = self.id(slot);
+        Ok(self.store.record(id)?.map(|stored| stored.result.observation()))
+    }
+
+    fn has_confirming_runs(&self, algorithm: usize, setting: usize) -> bool {
+        let algorithm = &self.study.algorithms[algorithm];
+        let names = (algorithm.name.clone(), algorithm.settings[setting].id.clone());
+        self.store.confirmed.contains(&names)
+    }
+}

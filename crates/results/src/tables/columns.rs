@@ -1,0 +1,281 @@
+//! Every CSV file and its columns. To add a column, add an entry to its file's list.
+//!
+//! A row starts with keys that say whose it is, and goes on with the columns listed here. A column
+//! that is not in every study names the [`Features`] that call for it, so that other studies keep
+//! their bytes.
+
+use archipel_analysis::Interval;
+use archipel_core::Description;
+use archipel_islands::{Arrival, Log, Row};
+use archipel_study::{Study, StudyInstance};
+
+use super::cell::Cell;
+use crate::format::journal::{Member, StoredResult};
+
+/// A CSV file of a results folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Table {
+    History,
+    Islands,
+    Migrations,
+    Populations,
+    Fronts,
+    Summary,
+    Curves,
+    Ecdf,
+    Chosen,
+    Timing,
+    /// The last to be put in place, so that no other file lacks a run that it lists.
+    Runs,
+}
+
+/// The keys of a row about one setting on one instance.
+pub const SETTING_KEYS: [&str; 5] = ["phase", "algorithm", "setting", "label", "instance"];
+/// The keys of a row of a run's log.
+const LOG_KEYS: [&str; 6] = ["run_id", "phase", "algorithm", "setting", "instance", "replicate"];
+
+impl Table {
+    /// Every file, in the order in which they are put in place.
+    pub const ALL: [Self; 11] = [
+        Self::History,
+        Self::Islands,
+        Self::Migrations,
+        Self::Populations,
+        Self::Fronts,
+        Self::Summary,
+        Self::Curves,
+        Self::Ecdf,
+        Self::Chosen,
+        Self::Timing,
+        Self::Runs,
+    ];
+
+    /// Its name in the folder.
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::History => "history.csv",
+            Self::Islands => "islands.csv",
+            Self::Migrations => "migrations.csv",
+            Self::Populations => "populations.csv",
+            Self::Fronts => "fronts.csv",
+            Self::Summary => "summary.csv",
+            Self::Curves => "curves.csv",
+            Self::Ecdf => "ecdf.csv",
+            Self::Chosen => "chosen.csv",
+            Self::Timing => "timing.csv",
+            Self::Runs => "runs.csv",
+        }
+    }
+
+    /// Whether its rows are about many runs at once.
+    pub fn holds_statistics(self) -> bool {
+        matches!(self, Self::Summary | Self::Curves | Self::Ecdf | Self::Chosen)
+    }
+
+    /// Whether a study has this file.
+    pub(super) fn is_in(self, features: &Features) -> bool {
+        match self {
+            Self::Islands => features.log.islands,
+            Self::Migrations => features.log.migrations,
+            Self::Populations => features.population,
+            Self::Fronts => features.objectives > 0,
+            _ => true,
+        }
+    }
+
+    /// The names of its columns, given those of the study's parameters.
+    pub(super) fn header(self, features: &Features, parameters: &[String]) -> Vec<String> {
+        let parameters = Vec::from_iter(parameters.iter().map(String::as_str));
+        let objectives =
+            Vec::from_iter((1..=features.objectives).map(|n| format!("objective_{n}")));
+        let objectives = Vec::from_iter(objectives.iter().map(String::as_str));
+        let rate = Vec::from_iter(features.adaptation.then_some(MUTATION_RATE));
+        let (run, seed, solution) = (&["run_id"], &["replicate", "seed"], &["solution"]);
+        let parts: &[&[&str]] = match self {
+            Self::Runs => {
+                &[run, &SETTING_KEYS, seed, &names(RUNS, features), &parameters, solution]
+            }
+            Self::Timing => &[run, &names(TIMING, features)],
+            Self::History => &[&LOG_KEYS, &names(HISTORY, features), &rate],
+            Self::Islands => &[&LOG_KEYS, &names(HISTORY, features), &["island"], &rate],
+            Self::Migrations => &[run, &names(MIGRATIONS, features)],
+            Self::Populations => &[run, &["instance"], &names(POPULATIONS, features), solution],
+            Self::Fronts => &[run, &objectives, solution],
+            Self::Summary => &[&SETTING_KEYS, &names(SUMMARY, features), &parameters],
+            Self::Curves => &[&SETTING_KEYS, &names(CURVES, features)],
+            Self::Ecdf => &[&SETTING_KEYS, &names(ECDF, features)],
+            Self::Chosen => &[&["algorithm", "setting", "label"]],
+        };
+        parts.concat().into_iter().map(String::from).collect()
+    }
+}
+
+/// What a study uses that adds a column or a file.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Features {
+    pub(crate) log: Log,
+    pub(crate) population: bool,
+    pub(crate) constraints: bool,
+    pub(crate) failures: bool,
+    pub(crate) noise: bool,
+    pub(crate) adaptation: bool,
+    /// How many there are, if there are several.
+    pub(crate) objectives: usize,
+}
+
+impl Features {
+    /// Stored failures keep their column when `on_failure` goes back to `"stop"`.
+    pub(super) fn of(study: &Study, log: Log, has_stored_failures: bool) -> Self {
+        let _ = (study, std::marker::PhantomData::<(Description, StudyInstance)>);
+        Self { log, failures: has_stored_failures, ..Self::default() }
+    }
+}
+
+/// A column of the rows that are made from a `Subject`.
+pub(crate) struct Column<Subject> {
+    name: &'static str,
+    cell: fn(&Subject) -> Cell<'_>,
+    is_in: fn(&Features) -> bool,
+}
+
+const fn column<Subject>(name: &'static str, cell: fn(&Subject) -> Cell<'_>) -> Column<Subject> {
+    Column { name, cell, is_in: |_| true }
+}
+
+impl<Subject> Column<Subject> {
+    const fn only_with(self, is_in: fn(&Features) -> bool) -> Self {
+        Self { is_in, ..self }
+    }
+}
+
+fn names<Subject>(columns: &[Column<Subject>], features: &Features) -> Vec<&'static str> {
+    columns.iter().filter(|column| (column.is_in)(features)).map(|column| column.name).collect()
+}
+
+/// Appends a subject's cells, each followed by a comma.
+pub(crate) fn append<Subject>(
+    columns: &[Column<Subject>],
+    subject: &Subject,
+    features: &Features,
+    row: &mut String,
+) {
+    for column in columns.iter().filter(|column| (column.is_in)(features)) {
+        (column.cell)(subject).append_to(row);
+    }
+}
+
+/// A finished run, for runs.csv and timing.csv.
+pub(super) struct RunRow {
+    pub result: StoredResult,
+    pub has_target: bool,
+}
+
+pub(super) const RUNS: &[Column<RunRow>] = &[
+    column(
+        "solved",
+        |run| if run.has_target { Cell::Flag(run.result.is_solved()) } else { Cell::Empty },
+    ),
+    column("best", |run| Cell::fitness(run.result.best)),
+    column::<RunRow>("best_seen", |run| Cell::fitness(run.result.extras.best_seen))
+        .only_with(|study| study.noise),
+    column::<RunRow>("violation", |run| Cell::fitness(run.result.extras.violation))
+        .only_with(|study| study.constraints),
+    column("evaluations", |run| Cell::Count(run.result.evaluations)),
+    column("neighbours", |run| Cell::Count(run.result.neighbours)),
+    column::<RunRow>("failures", |run| Cell::Count(run.result.extras.failures))
+        .only_with(|study| study.failures),
+    column::<RunRow>("repeatable", |run| Cell::Flag(!run.result.extras.timed_out))
+        .only_with(|study| study.failures),
+    column("generations", |run| Cell::Count(run.result.generations)),
+    column("stop", |run| Cell::Word(run.result.stop.name())),
+];
+
+pub(super) const TIMING: &[Column<RunRow>] =
+    &[column("seconds", |run| Cell::Real(run.result.seconds))];
+
+pub(super) const POPULATIONS: &[Column<Member>] = &[
+    column("island", |member| Cell::Count(member.island)),
+    column("fitness", |member| Cell::fitness(member.fitness)),
+];
+
+/// For history.csv and islands.csv. Journals hold the rows of the three logs as text, so a new
+/// column goes last, and only in the runs that have it, as [`MUTATION_RATE`] does.
+pub(crate) const HISTORY: &[Column<Row>] = &[
+    column("generation", |row| Cell::Count(row.generation)),
+    column("evaluations", |row| Cell::Count(row.evaluations)),
+    column("best_so_far", |row| Cell::fitness(row.best_so_far)),
+    column("population_best", |row| Cell::fitness(row.population.map(|all| all.best))),
+    column("population_mean", |row| Cell::fitness(row.population.map(|all| all.mean))),
+    column("population_worst", |row| Cell::fitness(row.population.map(|all| all.worst))),
+    column("diversity", |row| Cell::fitness(row.population.map(|all| all.diversity))),
+];
+
+const MUTATION_RATE: &str = "mutation_rate";
+
+pub(crate) const MIGRATIONS: &[Column<Arrival>] = &[
+    column("generation", |migrant| Cell::Count(migrant.generation)),
+    column("from", |migrant| Cell::Count(migrant.from as u64)),
+    column("to", |migrant| Cell::Count(migrant.to as u64)),
+    column("fitness", |migrant| Cell::fitness(migrant.fitness)),
+    column("accepted", |migrant| Cell::Flag(migrant.accepted)),
+];
+
+/// The runs of one setting on one instance, summed up.
+pub(super) struct SummaryRow {
+    pub runs: u64,
+    /// Unless the instance has no target.
+    pub success: Option<Success>,
+    pub median_best: f64,
+}
+
+pub(super) struct Success {
+    pub solved: u64,
+    pub rate: f64,
+    pub rate_interval: Interval,
+    pub ert: f64,
+    pub ert_interval: Interval,
+}
+
+impl SummaryRow {
+    fn success(&self, figure: fn(&Success) -> f64) -> Cell<'_> {
+        self.success.as_ref().map_or(Cell::Empty, |success| Cell::Real(figure(success)))
+    }
+}
+
+pub(super) const SUMMARY: &[Column<SummaryRow>] = &[
+    column("runs", |row| Cell::Count(row.runs)),
+    column("solved", |row| row.success(|all| all.solved as f64)),
+    column("success_rate", |row| row.success(|all| all.rate)),
+    column("success_low", |row| row.success(|all| all.rate_interval.low)),
+    column("success_high", |row| row.success(|all| all.rate_interval.high)),
+    column("ert", |row| row.success(|all| all.ert)),
+    column("ert_low", |row| row.success(|all| all.ert_interval.low)),
+    column("ert_high", |row| row.success(|all| all.ert_interval.high)),
+    column("median_best", |row| Cell::fitness(row.median_best)),
+];
+
+/// The same runs after so many evaluations.
+pub(super) struct CurvePoint {
+    pub evaluations: u64,
+    pub quartiles: Quartiles,
+    pub share_solved: Option<f64>,
+}
+
+pub(super) struct Quartiles {
+    pub lower: f64,
+    pub median: f64,
+    pub upper: f64,
+}
+
+pub(super) const CURVES: &[Column<CurvePoint>] = &[
+    column("evaluations", |point| Cell::Count(point.evaluations)),
+    column("q25", |point| Cell::fitness(point.quartiles.lower)),
+    column("median", |point| Cell::fitness(point.quartiles.median)),
+    column("q75", |point| Cell::fitness(point.quartiles.upper)),
+];
+
+pub(super) const ECDF: &[Column<CurvePoint>] = &[
+    column("evaluations", |point| Cell::Count(point.evaluations)),
+    column("share_solved", |point| point.share_solved.map_or(Cell::Empty, Cell::Real)),
+];

@@ -1,0 +1,87 @@
+//! The value that holds everything a sweep depends on besides its study and its folder.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use archipel_problems::external::Processes;
+use archipel_study::{Failure, Study};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Runs, estimates and verifies studies, one after another.
+///
+/// Each call starts its own threads and programs, and has ended them all when it returns. Nothing
+/// is shared with the rest of the process, so several runners may work side by side.
+#[derive(Debug, Clone)]
+pub struct Runner {
+    /// How many threads; by default one for each core.
+    pub threads: Option<usize>,
+    /// How often a run in progress is saved.
+    pub checkpoint_interval: Duration,
+    /// Go on in a folder although the fitness program has changed.
+    pub allow_changed_program: bool,
+    /// Digests of the parts of the fitness program that are not files, such as functions, by the
+    /// names that a message gives them. They are recorded and checked as the files are.
+    pub program_parts: BTreeMap<String, String>,
+    /// Setting this stops the call in progress, and any later one until it is cleared.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            checkpoint_interval: Duration::from_secs(60),
+            allow_changed_program: false,
+            program_parts: BTreeMap::new(),
+            cancel: Arc::default(),
+        }
+    }
+}
+
+/// The threads and the child processes of one call.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources<'a> {
+    pub pool: &'a ThreadPool,
+    pub processes: &'a Processes,
+}
+
+/// Ends the programs when dropped, even by a panic, which frees any thread that waits for one.
+struct EndPrograms<'a>(&'a Processes);
+
+impl Drop for EndPrograms<'_> {
+    fn drop(&mut self) {
+        self.0.end();
+    }
+}
+
+impl Runner {
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.load(Relaxed)
+    }
+
+    /// Does `work` on the calling thread, then ends the study's programs and joins the pool.
+    pub(crate) fn with_resources<T>(
+        &self,
+        study: &Study,
+        work: impl FnOnce(Resources<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let processes = Processes::default();
+        for instance in study.setup.phases().flat_map(|(_, phase)| &phase.instances) {
+            processes.adopt(&*instance.problem);
+        }
+        let threads = self.threads.unwrap_or_else(|| {
+            std::thread::available_parallelism().map_or(1, std::num::NonZero::get)
+        });
+        let with_pool = |pool: &ThreadPool| {
+            let _end = EndPrograms(&processes);
+            work(Resources { pool, processes: &processes })
+        };
+        ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build_scoped(|thread| thread.run(), with_pool)
+            .map_err(|error| Failure::work(format!("cannot start threads: {error}")))?
+    }
+}

@@ -1,0 +1,44 @@
+//! What a sweep does when a program turns out to have printed a stray line.
+
+use archipel_problems::external::Doubt;
+use archipel_study::Failure;
+use archipel_study::identity::RunId;
+
+use super::state::{ProgramRun, Sweep};
+
+/// The most runs that the message names. The folder has the whole list.
+const MOST_NAMED: usize = 50;
+
+impl Sweep<'_> {
+    /// Closes the programs and takes back each run that a stray line may have touched, so that the
+    /// next sweep does it again. Says whether there were any.
+    pub(super) fn withdraw_doubtful_runs(&mut self) -> Result<bool, Failure> {
+        let doubts = self.resources.processes.finish();
+        let Some(Doubt { message, .. }) = doubts.first() else { return Ok(false) };
+        let is_doubtful = |run: &&ProgramRun| {
+            doubts.iter().any(|doubt| run.finished >= doubt.since && doubt.concerns(&*run.problem))
+        };
+        let ids: Vec<RunId> =
+            self.program_runs.iter().filter(is_doubtful).map(|run| run.id).collect();
+        self.folder.discard_checkpoints();
+        if ids.is_empty() {
+            self.note_failure(Err(Failure::work(message)));
+            return Ok(false);
+        }
+        let list = self.store.withdraw(&ids, &self.folder, &self.journal)?;
+        let mut names: Vec<String> = ids.iter().take(MOST_NAMED).map(RunId::to_string).collect();
+        if ids.len() > MOST_NAMED {
+            names.push(format!(
+                "and {} more, listed in {}",
+                ids.len() - MOST_NAMED,
+                list.display()
+            ));
+        }
+        self.failure = Some(Failure::work(format!(
+            "{message}\nThese runs are in doubt: {}. They are left out of the results, and the next \
+             `run` does them again",
+            names.join(", ")
+        )));
+        Ok(true)
+    }
+}

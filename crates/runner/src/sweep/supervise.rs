@@ -1,0 +1,144 @@
+//! The calling thread's job while the workers run a stage: it collects, reports and stops.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use archipel_problems::external::command;
+use archipel_results::{SavedRun, Stage, Store, Tables};
+use archipel_study::Failure;
+use archipel_study::identity::RunId;
+use crossbeam_channel::RecvTimeoutError;
+
+use super::state::{ProgramRun, Sweep};
+use super::watcher::{Status, TICK};
+use super::workers::{FinishedRun, PendingRun, Workers};
+
+/// How long runs get to save themselves once the sweep is stopped.
+const GRACE: Duration = Duration::from_millis(500);
+/// The shortest wait between two refreshes of the CSV files.
+const REFRESH: Duration = Duration::from_secs(5);
+
+impl Sweep<'_> {
+    /// Has the workers do these runs until they are done or stopped. Returns how many they finished.
+    pub(super) fn supervise(&mut self, stage: &Stage, pending: Vec<PendingRun>) -> usize {
+        let workers = Arc::new(self.workers(stage, pending));
+        let (sender, reports) = crossbeam_channel::unbounded();
+        // Nothing is ever sent here: the channel closes when the last thread is done.
+        let (alive, all_done) = crossbeam_channel::bounded::<()>(0);
+        let shared = workers.clone();
+        self.resources.pool.spawn_broadcast(move |thread| {
+            let _alive = &alive;
+            shared.work(thread.index(), &sender);
+        });
+
+        let mut refresh = Refresh { due: Instant::now() + REFRESH, published: self.store.count() };
+        let (mut finished, mut stopped) = (0, None);
+        loop {
+            let is_done = all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected);
+            for report in reports.try_iter() {
+                match report {
+                    Ok(run) => {
+                        self.collect(run);
+                        finished += 1;
+                    }
+                    // A signal may have reached the user's program too, which is no fault of its.
+                    Err(_) if self.runner.is_cancelled() => {}
+                    Err(failure) => self.note_failure(Err(failure)),
+                }
+            }
+            self.watch_program();
+            if self.failure.is_some() || self.runner.is_cancelled() {
+                workers.stopping.store(true, Relaxed);
+                stopped.get_or_insert_with(Instant::now);
+            }
+            if is_done || stopped.is_some_and(|stopped: Instant| stopped.elapsed() > GRACE) {
+                workers.abandoned.store(true, Relaxed);
+                self.summary.saved_progress |= workers.has_saved_progress.load(Relaxed);
+                return finished;
+            }
+            let (pending, under_way) = (workers.pending.len(), workers.under_way());
+            self.watcher.status(Status { stage: &stage.name, pending, finished, under_way });
+            // Before its last round, a race does not know how many rows its first setting will have.
+            if stage.ends_phase && stopped.is_none() {
+                self.with_tables(|tables, store| refresh.keep_up(tables, stage, store));
+            }
+        }
+    }
+
+    fn collect(&mut self, FinishedRun { id, location, problem, at }: FinishedRun) {
+        self.store.note(id, location);
+        if command(&*problem).is_some() {
+            self.program_runs.push(ProgramRun { id, problem, finished: at });
+        }
+    }
+
+    fn workers(&mut self, stage: &Stage, pending: Vec<PendingRun>) -> Workers {
+        let threads = self.resources.pool.current_num_threads();
+        Workers {
+            checkpoints: self.checkpoints(stage, &pending).into(),
+            study: self.study.clone(),
+            stage: stage.clone(),
+            pending,
+            taken: 0.into(),
+            checkpoint_interval: self.runner.checkpoint_interval,
+            folder: self.folder.clone(),
+            journal: self.journal.clone(),
+            stopping: self.runner.is_cancelled().into(),
+            abandoned: Arc::default(),
+            has_saved_progress: false.into(),
+            progress: (0..threads).map(|_| AtomicU32::new(0)).collect(),
+        }
+    }
+
+    fn checkpoints(&mut self, stage: &Stage, pending: &[PendingRun]) -> HashMap<RunId, SavedRun> {
+        let saved: HashSet<RunId> =
+            self.folder.checkpoints().unwrap_or_default().into_iter().collect();
+        let mut checkpoints = HashMap::new();
+        if saved.is_empty() {
+            return checkpoints;
+        }
+        for &(group, replicate) in pending {
+            let run = stage.slot(group as usize, 1).group(self.study).run(replicate.into());
+            if !saved.contains(&run.id) {
+                continue;
+            }
+            match SavedRun::read(&self.folder, run.id, &self.journal.header, &self.store) {
+                Some(checkpoint) => drop(checkpoints.insert(run.id, checkpoint)),
+                None => self.watcher.warn(&format!(
+                    "the checkpoint of {} is damaged or outdated; it starts again",
+                    run.title()
+                )),
+            }
+        }
+        checkpoints
+    }
+}
+
+/// When copies of the growing CSV files are next put in place.
+struct Refresh {
+    due: Instant,
+    /// The runs in the files that are in place. A copy must not show fewer.
+    published: usize,
+}
+
+impl Refresh {
+    fn keep_up(
+        &mut self,
+        tables: &mut Tables<'_>,
+        stage: &Stage,
+        store: &mut Store,
+    ) -> Result<(), Failure> {
+        tables.follow(stage, store, Instant::now() + 4 * TICK)?;
+        let started = Instant::now();
+        if started >= self.due && tables.written() > self.published {
+            tables.publish_copies()?;
+            self.published = tables.written();
+            // Copying takes at most a hundredth of the time.
+            self.due = Instant::now() + REFRESH.max(100 * started.elapsed());
+        }
+        Ok(())
+    }
+}
