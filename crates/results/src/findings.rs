@@ -14,8 +14,8 @@ const ROUNDING: f64 = 1e-9;
 /// The best solutions of a study's runs, and what was amiss in them.
 #[derive(Default)]
 pub struct Findings {
-    /// By the hash of the instance's content.
-    instances: IndexMap<u64, (Description, BestSolution)>,
+    /// By the instance's name and content.
+    instances: IndexMap<(String, u64), (Description, BestSolution)>,
     evaluations: u64,
     failures: u64,
     failing: Occurrences,
@@ -29,6 +29,8 @@ pub struct Findings {
 pub struct BestSolution {
     /// The instance's name.
     pub instance: String,
+    /// Whether its problem is the user's own.
+    pub is_users: bool,
     /// The run that found it, in words.
     pub run: String,
     /// Its fitness, unless it is infeasible.
@@ -68,6 +70,7 @@ impl BestSolution {
     fn of(run: &Run<'_>, result: &StoredResult) -> Self {
         Self {
             instance: run.group.instance.name.clone(),
+            is_users: run.group.instance.is_users,
             run: run.title(),
             fitness: Some(result.best).filter(|best| best.is_finite()),
             violation: result.extras.violation,
@@ -85,7 +88,7 @@ impl BestSolution {
 impl Findings {
     pub(crate) fn add(&mut self, run: &Run<'_>, result: &StoredResult) {
         let (instance, extras) = (run.group.instance, &result.extras);
-        let (description, best) = (self.instances.entry(instance.content))
+        let (description, best) = (self.instances.entry((instance.name.clone(), instance.content)))
             .or_insert_with(|| (instance.problem.describe(), BestSolution::of(run, result)));
         if (result.cost(), extras.violation) < (best.cost, best.violation) {
             *best = BestSolution::of(run, result);

@@ -29,5 +29,5 @@ pub use format::journal::{
 pub use ioh::export_ioh;
 pub use recorder::Recorder;
 pub use schedule::{FinishedRuns, Position, Schedule, Slot, Stage, StageSetting};
-pub use store::{Folder, Journal, Manifest, ProgramWatch, SavedRun, Store, terms};
+pub use store::{Folder, InstanceIndex, Journal, Manifest, ProgramWatch, SavedRun, Store};
 pub use tables::{Table, Tables, cells};

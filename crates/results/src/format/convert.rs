@@ -4,6 +4,7 @@ use archipel_islands::{Checkpoint, Outcome, Reason};
 use archipel_study::Run;
 
 use super::checkpoint::RunState;
+use super::hashes::suite_hash;
 use super::journal::{Provenance, StopRule, StoredResult, TracePoint};
 
 impl Provenance {
@@ -15,7 +16,10 @@ impl Provenance {
             setting: run.group.setting.id.clone(),
             label: run.group.setting.label.clone(),
             instance: run.group.instance.name.clone(),
-            content: Some(run.group.instance.content),
+            content: Some(match run.group.instance.table {
+                Some(_) => suite_hash(run.group.instance),
+                None => run.group.instance.content,
+            }),
             replicate: run.replicate,
         }
     }

@@ -74,7 +74,7 @@ pub struct Provenance {
     pub label: String,
     /// Its instance's name when it ran.
     pub instance: String,
-    /// The hash of the instance's content, which runs.csv does not have.
+    /// The hash of the instance's content or, in a suite, of all that defines it. runs.csv lacks it.
     pub content: Option<u64>,
     /// From 1.
     pub replicate: u64,

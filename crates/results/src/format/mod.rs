@@ -6,6 +6,7 @@
 
 pub mod checkpoint;
 pub mod convert;
+pub mod hashes;
 pub mod journal;
 
 /// The layout of a results folder. A release that changes it must migrate the earlier ones.

@@ -8,12 +8,12 @@ use archipel_study::Failure;
 use archipel_study::identity::RunId;
 
 use super::journal::{frame, unframe};
-use super::{Folder, Header, Journal, Store, folder};
+use super::names::{CHECKPOINT, checkpoint_of};
+use super::{Folder, Journal, Store, folder};
 use crate::format::checkpoint::{CheckpointFile, RunState};
 use crate::format::convert::upgrade_checkpoint;
-use crate::format::journal::Logs;
+use crate::format::journal::{Header, Logs};
 
-const EXTENSION: &str = ".checkpoint";
 /// A checkpoint's first line; those of the first release have none. The number goes up whenever
 /// the engine's [`Checkpoint`] changes in a release, which then keeps a copy of the old type.
 const SIGNATURE: &[u8] = b"archipel checkpoint 2\n";
@@ -26,25 +26,20 @@ pub struct SavedRun {
     pub state: Checkpoint,
 }
 
-/// The run that a file of this name is the checkpoint of.
-pub(super) fn run_of(name: &str) -> Option<RunId> {
-    name.strip_suffix(EXTENSION)?.parse().ok()
-}
-
 impl Folder {
     fn checkpoint(&self, id: RunId) -> PathBuf {
-        self.store().join(format!("{id}{EXTENSION}"))
+        self.store().join(format!("{id}{CHECKPOINT}"))
     }
 
     /// The runs that have a checkpoint.
     pub fn checkpoints(&self) -> Result<Vec<RunId>, Failure> {
         let names = folder::names_in(&self.store())?;
-        Ok(names.iter().filter_map(|name| run_of(name)).collect())
+        Ok(names.iter().filter_map(|name| checkpoint_of(name)).collect())
     }
 
     /// Removes every checkpoint, whole or not, once no run is left to need one.
     pub fn discard_checkpoints(&self) {
-        self.discard(|name| run_of(self.leftover_of(name).unwrap_or(name)).is_some());
+        self.discard(|name| checkpoint_of(self.leftover_of(name).unwrap_or(name)).is_some());
     }
 
     /// Removes the checkpoint of a run that has finished.

@@ -3,29 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use archipel_core::kinds::Value;
-use archipel_study::Group;
 use archipel_study::identity::RunId;
-use archipel_study::{Algorithm, Setting, StudyInstance, binds_results};
-use archipel_study::{Failure, Phase, Study};
+use archipel_study::{Algorithm, Failure, Group, Phase, Setting, Study};
 
-use super::{ENGINE, Folder, Header, Manifest, Provenance, Store, listed_runs};
-
-/// The keys of a resolved study that all its runs depend on, by their dotted names.
-pub fn terms(resolved: &BTreeMap<String, Value>) -> BTreeMap<String, String> {
-    let mut terms = BTreeMap::new();
-    for (name, value) in resolved {
-        match (name.as_str(), value) {
-            ("seed", _) => drop(terms.insert(name.clone(), value.quoted())),
-            ("problem" | "stop" | "log", Value::Table(keys)) => {
-                let kind = keys.get("kind").and_then(Value::as_text).unwrap_or_default();
-                let binding = keys.iter().filter(|(key, _)| binds_results(kind, key));
-                terms.extend(binding.map(|(key, value)| (format!("{name}.{key}"), value.quoted())));
-            }
-            _ => {}
-        }
-    }
-    terms
-}
+use super::{Folder, InstanceIndex, Manifest, Store, listed_runs};
+use crate::format::ENGINE;
+use crate::format::hashes::fingerprint;
+use crate::format::journal::{Header, Provenance};
 
 impl Store {
     /// The folder's finished runs, unless the study would drop or contradict one. Writes nothing.
@@ -34,16 +18,17 @@ impl Store {
         if manifest.is_none() {
             folder.expect_no_stranger()?;
         }
-        let census = Census::of(study, folder);
+        let compatibility = CompatibilityCheck::of(study, folder);
         let store = Self::scan(folder, |header, record| {
-            census.check(header, record.id, &record.provenance)
+            compatibility.check(header, record.id, &record.provenance)
         })?;
         if let Some(manifest) = manifest {
-            let header = Header { engine: manifest.engine, fingerprint: terms(&manifest.study) };
+            let header =
+                Header { engine: manifest.engine, fingerprint: fingerprint(&manifest.study) };
             // The CSV files are about to be replaced, and may hold runs whose journal is gone.
             for (id, provenance) in listed_runs(&folder.path).map_while(Result::ok) {
                 if header.engine != ENGINE || !store.has(id) {
-                    census.check(&header, id, &provenance)?;
+                    compatibility.check(&header, id, &provenance)?;
                 }
             }
         }
@@ -52,17 +37,17 @@ impl Store {
 }
 
 /// Looks up the run of a study that a stored one would be.
-struct Census<'a> {
+struct CompatibilityCheck<'a> {
     study: &'a Study,
     folder: &'a Folder,
-    terms: BTreeMap<String, String>,
+    fingerprint: BTreeMap<String, String>,
     settings: HashMap<(&'a str, &'a str), (&'a Algorithm, &'a Setting)>,
-    instances: HashMap<(Phase, u64), &'a StudyInstance>,
+    instances: InstanceIndex,
 }
 
-impl<'a> Census<'a> {
+impl<'a> CompatibilityCheck<'a> {
     fn of(study: &'a Study, folder: &'a Folder) -> Self {
-        let (mut settings, mut instances) = (HashMap::new(), HashMap::new());
+        let mut settings = HashMap::new();
         for algorithm in &study.algorithms {
             settings.extend(
                 algorithm
@@ -71,12 +56,8 @@ impl<'a> Census<'a> {
                     .map(|setting| ((&*algorithm.name, &*setting.id), (algorithm, setting))),
             );
         }
-        for (phase, round) in study.setup.phases() {
-            instances.extend(
-                round.instances.iter().map(|instance| ((phase, instance.content), instance)),
-            );
-        }
-        Self { study, folder, terms: terms(&study.setup.resolved), settings, instances }
+        let instances = InstanceIndex::of(&Manifest::of(study));
+        Self { study, folder, fingerprint: fingerprint(&study.setup.resolved), settings, instances }
     }
 
     fn check(&self, header: &Header, id: RunId, stored: &Provenance) -> Result<(), Failure> {
@@ -88,9 +69,9 @@ impl<'a> Census<'a> {
                 header.engine
             )));
         }
-        let difference = self.changed_term(header, "log.").or_else(|| {
+        let difference = self.changed_key(header, "log.").or_else(|| {
             let absence = self.find(id, stored).err()?;
-            Some(self.changed_term(header, "").unwrap_or(absence))
+            Some(self.changed_key(header, "").unwrap_or(absence))
         });
         difference.map_or(Ok(()), |difference| {
             Err(Failure::input(format!(
@@ -100,27 +81,25 @@ impl<'a> Census<'a> {
         })
     }
 
-    fn changed_term(&self, header: &Header, prefix: &str) -> Option<String> {
-        // A key of `[log]` that an earlier release did not have is no difference.
-        let newer = self.terms.keys().filter(|name| !name.starts_with("log."));
-        let mut names =
-            header.fingerprint.keys().chain(newer).filter(|name| name.starts_with(prefix));
+    fn changed_key(&self, header: &Header, prefix: &str) -> Option<String> {
+        let names = header.fingerprint.keys().chain(self.fingerprint.keys());
+        let mut names = names.filter(|name| name.starts_with(prefix));
         let kind = header
             .fingerprint
             .get_key_value("problem.kind")
             .filter(|_| prefix.is_empty())
             .map(|(name, _)| name);
-        let differs = |name: &&String| header.fingerprint.get(*name) != self.terms.get(*name);
+        let differs = |name: &&String| header.fingerprint.get(*name) != self.fingerprint.get(*name);
         let name = kind.filter(differs).or_else(|| names.find(differs))?;
-        let [there, here] = [&header.fingerprint, &self.terms]
-            .map(|terms| terms.get(name).map_or("not set", String::as_str));
+        let [there, here] = [&header.fingerprint, &self.fingerprint]
+            .map(|fingerprint| fingerprint.get(name).map_or("not set", String::as_str));
         Some(format!("`{name}` is {there} there and {here} here"))
     }
 
     /// Fails, with the reason, unless the study has this very run.
     fn find(&self, id: RunId, stored: &Provenance) -> Result<(), String> {
         let Provenance { phase, algorithm: name, instance, replicate, .. } = stored;
-        let round = self
+        let setup = self
             .study
             .setup
             .phase(*phase)
@@ -135,25 +114,23 @@ impl<'a> Census<'a> {
                 },
             );
         };
-        let namesake = || round.instances.iter().find(|own| own.name == *instance);
-        let found = stored
-            .content
-            .map_or_else(namesake, |content| self.instances.get(&(*phase, content)).copied());
-        let changed = || {
-            format!(
-                "the instance {instance} {}",
-                if namesake().is_some() { "has changed" } else { "is gone" }
-            )
+        let is_stored_run = |&place: &usize| {
+            let group = Group::new(self.study, *phase, algorithm, setting, &setup.instances[place]);
+            group.run(*replicate).id == id
         };
-        let group = Group::new(self.study, *phase, algorithm, setting, found.ok_or_else(changed)?);
-        if *replicate > round.replicates {
+        if !self.instances.candidates(stored).iter().any(is_stored_run) {
+            let fate =
+                if self.instances.namesake(stored).is_some() { "has changed" } else { "is gone" };
+            return Err(format!("the instance {instance} {fate}"));
+        }
+        if *replicate > setup.replicates {
             let key = if *phase == Phase::Confirm { "confirm.replicates" } else { "replicates" };
             return Err(format!(
                 "it has replicate {replicate}, and `{key}` is now {}",
-                round.replicates
+                setup.replicates
             ));
         }
-        if group.run(*replicate).id == id { Ok(()) } else { Err(changed()) }
+        Ok(())
     }
 
     /// Names a parameter's value that the stored setting has and no setting of the study does.

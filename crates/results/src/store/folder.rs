@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use archipel_study::{Failure, identity};
 
-use super::manifest::COPIES;
-use super::{FORMAT, checkpoint, journal, programs};
+use super::names::{LOCK, PARTIAL, checkpoint_of, final_name, is_program_record, journal_of};
+use crate::format::FORMAT;
 
+/// The directory of the copies of a study's files.
+pub(super) const COPIES: &str = "instances";
 const STORE: &str = "store";
-const LOCK: &str = "lock";
-const PARTIAL: &str = ".partial";
 
 /// Another machine's partial file is left alone until it is this old.
 const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -35,16 +35,6 @@ pub(super) fn names_in(directory: &Path) -> Result<Vec<String>, Failure> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         names => names.map_err(Failure::file("read", directory)).map_err(Failure::before_work),
     }
-}
-
-/// The name that a file written [`aside`](Folder::aside) will get, if this is such a file's.
-fn final_name(name: &str) -> Option<&str> {
-    let (name, writer) = name.strip_suffix(PARTIAL)?.rsplit_once('.')?;
-    is_hash(writer).then_some(name)
-}
-
-pub(super) fn is_hash(text: &str) -> bool {
-    text.len() == 16 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 pub(super) fn check_format(format: u32, file: &Path) -> Result<(), Failure> {
@@ -86,10 +76,10 @@ impl Folder {
         // An empty store or a lock proves nothing, so then there must be nothing to lose.
         let is_new = contents.iter().all(|name| [STORE, COPIES].contains(&name.as_str()))
             && (contents.is_empty() || self.store().is_dir())
-            && stored.iter().all(|name| name == LOCK || programs::is_record(name));
+            && stored.iter().all(|name| name == LOCK || is_program_record(name));
         let is_ours = |name: &String| {
-            journal::id_of(name).is_some()
-                || checkpoint::run_of(name).is_some()
+            journal_of(name).is_some()
+                || checkpoint_of(name).is_some()
                 || final_name(name).is_some()
         };
         if is_new || stored.iter().any(is_ours) {
@@ -121,7 +111,7 @@ impl Folder {
             Err(TryLockError::WouldBlock) => return Ok(None),
             // A shard may be writing a checkpoint right now.
             Ok(()) => self.discard(|name| {
-                self.leftover_of(name).is_some_and(|name| checkpoint::run_of(name).is_none())
+                self.leftover_of(name).is_some_and(|name| checkpoint_of(name).is_none())
             }),
             // Where locks don't work, two runs only waste time: each writes aside and renames.
             Err(TryLockError::Error(_)) => {}

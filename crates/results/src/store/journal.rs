@@ -12,8 +12,9 @@ use archipel_study::{Failure, Study};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::compatibility::terms;
 use super::folder::{self, Folder};
+use super::names::{JOURNAL, journal_of};
+use crate::format::hashes::fingerprint;
 use crate::format::journal::{Entry, Header, Location, StoredRun};
 use crate::format::{ENGINE, FORMAT};
 
@@ -24,7 +25,7 @@ const FRAME_HEAD: usize = 8;
 const MOST_OPEN: usize = 128;
 
 pub(super) fn path_of(store: &Path, journal: u64) -> PathBuf {
-    store.join(format!("{journal:016x}.journal"))
+    store.join(format!("{journal:016x}{JOURNAL}"))
 }
 
 /// The value's length and CRC-32, as little-endian 32-bit numbers, and then the value.
@@ -51,15 +52,10 @@ pub(super) fn unframe<T: DeserializeOwned>(
     Ok(body.and_then(|body| postcard::from_bytes(body).ok()))
 }
 
-/// The journal that a file of this name is.
-pub(super) fn id_of(name: &str) -> Option<u64> {
-    u64::from_str_radix(name.strip_suffix(".journal").filter(|id| id.len() == 16)?, 16).ok()
-}
-
 /// The journals of a store, oldest first.
 pub(super) fn list(store: &Path) -> Result<Vec<u64>, Failure> {
     let mut journals: Vec<u64> =
-        folder::names_in(store)?.iter().filter_map(|name| id_of(name)).collect();
+        folder::names_in(store)?.iter().filter_map(|name| journal_of(name)).collect();
     journals.sort_unstable();
     Ok(journals)
 }
@@ -125,7 +121,7 @@ pub struct Journal {
 impl Journal {
     /// A new journal for a study's runs.
     pub fn of(folder: &Folder, study: &Study) -> Self {
-        let header = Header { engine: ENGINE, fingerprint: terms(&study.setup.resolved) };
+        let header = Header { engine: ENGINE, fingerprint: fingerprint(&study.setup.resolved) };
         let seconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         let id = seconds << 31 | RandomState::new().hash_one(std::process::id()) >> 33;
         Self { id, header, path: path_of(&folder.store(), id), file: Mutex::new(Ok(None)) }

@@ -5,7 +5,7 @@ use std::path::Path;
 use archipel_study::identity::RunId;
 use archipel_study::{Failure, Phase};
 
-use super::Provenance;
+use crate::format::journal::Provenance;
 
 /// Each row's run, in order.
 pub fn listed_runs(folder: &Path) -> impl Iterator<Item = Result<(RunId, Provenance), Failure>> {

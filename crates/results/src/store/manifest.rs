@@ -12,10 +12,11 @@ use archipel_study::{Algorithm, InputFile, Purpose, Setting, Setup, read_text};
 use archipel_study::{Failure, Phase, Registry, Study, identity};
 use serde::{Deserialize, Serialize};
 
-use super::{ENGINE, FORMAT, Folder, folder};
+use super::folder::{self, COPIES, Folder};
+use crate::format::hashes::suite_hash;
+use crate::format::{ENGINE, FORMAT};
 
 const FILE: &str = "manifest.toml";
-pub(super) const COPIES: &str = "instances";
 const PROGRAM: &str = "archipel";
 
 /// All that a results folder says about the study that filled it.
@@ -45,7 +46,10 @@ pub struct Manifest {
 pub struct InstanceEntry {
     pub phase: Phase,
     pub name: String,
-    hash: String,
+    /// A hash of its content.
+    pub(crate) hash: String,
+    /// The same with its other keys and its target. The first release had none.
+    pub(crate) suite_hash: Option<String>,
     /// In the default encoding.
     pub genes: usize,
     pub target: Option<f64>,
@@ -80,6 +84,7 @@ fn instance_entries(setup: &Setup) -> Vec<InstanceEntry> {
             phase,
             name: instance.name.clone(),
             hash: format!("{:016x}", instance.content),
+            suite_hash: Some(format!("{:016x}", suite_hash(instance))),
             genes: instance.problem.describe().shape.length(),
             target: instance.stop.target,
             table: instance.table,

@@ -6,9 +6,11 @@
 mod checkpoint;
 mod compatibility;
 mod folder;
+mod instance_index;
 mod journal;
 mod listing;
 mod manifest;
+mod names;
 mod programs;
 mod study_runs;
 
@@ -20,8 +22,8 @@ use archipel_study::identity::RunId;
 use archipel_study::{Failure, Phase};
 
 pub use checkpoint::SavedRun;
-pub use compatibility::terms;
 pub use folder::Folder;
+pub use instance_index::InstanceIndex;
 pub use journal::Journal;
 pub use listing::listed_runs;
 pub use manifest::Manifest;
@@ -30,7 +32,6 @@ pub use programs::ProgramWatch;
 use journal::Reader;
 
 use crate::format::journal::{Entry, Header, Location, LogLines, Provenance, StoredRun};
-use crate::format::{ENGINE, FORMAT};
 
 /// The extension of a file beside a journal that lists those of its runs that do not count.
 const WITHDRAWN: &str = "withdrawn";

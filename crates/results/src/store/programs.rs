@@ -14,8 +14,8 @@ use archipel_study::{Failure, Study, identity};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, Folder};
+use super::names::{PROGRAM, is_program_record};
 
-const EXTENSION: &str = ".program";
 /// A file of these kinds that changes during a sweep was edited. No program writes its own source.
 const SOURCE_EXTENSIONS: [&str; 16] = [
     "py", "r", "jl", "m", "js", "mjs", "ts", "sh", "rb", "pl", "lua", "awk", "java", "jar", "bat",
@@ -44,10 +44,6 @@ pub struct ProgramWatch {
     now: ProgramRecord,
     files: BTreeMap<String, WatchedFile>,
     recorded: Vec<(PathBuf, ProgramRecord)>,
-}
-
-pub(super) fn is_record(name: &str) -> bool {
-    name.strip_suffix(EXTENSION).is_some_and(folder::is_hash)
 }
 
 impl ProgramWatch {
@@ -93,7 +89,7 @@ impl ProgramWatch {
         }
         let store = self.folder.store();
         let text = toml::to_string(&self.now).map_err(Failure::file("write", &store))?;
-        let path = store.join(format!("{:016x}{EXTENSION}", identity::hash([&text])));
+        let path = store.join(format!("{:016x}{PROGRAM}", identity::hash([&text])));
         if !self.recorded.iter().any(|(known, _)| *known == path) {
             self.folder.replace(&path, text.as_bytes())?;
         }
@@ -171,7 +167,7 @@ fn read_records(folder: &Folder) -> Result<Vec<(PathBuf, ProgramRecord)>, Failur
     };
     Ok(folder::names_in(&folder.store())?
         .iter()
-        .filter(|name| is_record(name))
+        .filter(|name| is_program_record(name))
         .filter_map(read)
         .collect())
 }
