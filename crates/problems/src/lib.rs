@@ -39,6 +39,12 @@ pub const KINDS: &[Kind] = &[
     grid::REBUILD,
 ];
 
+/// Kinds that stand in for their namesakes in [`KINDS`] to open a results folder of format 1.
+///
+/// Its readers skipped some puzzles that are now read or refused. These find the puzzles that the
+/// folder's runs were made on, under the same names.
+pub const FORMAT_1_KINDS: &[Kind] = &[grid::FORMAT_1_SUDOKU, grid::FORMAT_1_FUTOSHIKI];
+
 /// An error that names the file, the line and the cause.
 fn in_file(source: &Source, FormatError { line, cause }: FormatError) -> Error {
     Error::new(format!("{}:{line}: {cause}", source.path)).at("instances")

@@ -1,63 +1,27 @@
 //! From the bytes of a file to its text.
 
 use super::FormatError;
+use super::lines::{Line, is_dot, is_separator};
 
-/// What Windows-1252 puts at 0x80 to 0x9F, the only place where it differs from Latin-1.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
+/// What [`decode`] puts for a byte that is not UTF-8.
+pub(super) const STRAY: char = char::REPLACEMENT_CHARACTER;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
+/// Decodes UTF-8, or the UTF-16 that a byte-order mark announces.
 ///
-/// The mark is dropped and every line ends in LF. Nothing else changes.
+/// The mark is dropped and every line ends in LF. A byte that is not UTF-8 becomes
+/// [`char::REPLACEMENT_CHARACTER`], which a reader must refuse wherever the text matters.
 ///
 /// # Errors
 ///
-/// The bytes are not text, or break the encoding that they start in.
+/// The text holds control characters, as binary files and UTF-16 without its mark do.
 pub fn decode(bytes: &[u8]) -> Result<String, FormatError> {
-    let text = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest)?,
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ if is_utf16(bytes, u16::from_le_bytes) => utf16(bytes, u16::from_le_bytes)?,
-        _ if is_utf16(bytes, u16::from_be_bytes) => utf16(bytes, u16::from_be_bytes)?,
-        _ => utf8(bytes).unwrap_or_else(|_| bytes.iter().copied().map(windows_1252).collect()),
-    };
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     match text.find(is_binary) {
-        Some(position) => Err(error_after(&text[..position], "this is a binary file, not text")),
-        None => Ok(with_line_feeds(&text)),
-    }
-}
-
-fn utf8(bytes: &[u8]) -> Result<String, FormatError> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-        error_after(&valid, "the file starts as UTF-8, but this line is not")
-    })
-}
-
-/// Mostly Latin text in UTF-16 has a zero in every other byte, which no other text has.
-fn is_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
-    let (pairs, rest) = bytes.as_chunks();
-    let latin = pairs.iter().filter(|&&pair| (1..0x100).contains(&unit(pair))).count();
-    rest.is_empty() && 2 * latin > pairs.len()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, FormatError> {
-    let (pairs, rest) = bytes.as_chunks();
-    let broken = |text: &str| error_after(text, "the file starts as UTF-16, but this line is not");
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| broken(&text))?);
-    }
-    if rest.is_empty() { Ok(text) } else { Err(broken(&text)) }
-}
-
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x80..=0x9F => WINDOWS_1252[usize::from(byte - 0x80)],
-        _ => char::from(byte),
+        Some(position) => Err(FormatError::new(
+            text[..position].matches('\n').count() + 1,
+            "this is a binary file, or UTF-16 without its mark; save it as UTF-8 text",
+        )),
+        None => Ok(text),
     }
 }
 
@@ -66,10 +30,54 @@ fn is_binary(character: char) -> bool {
     character < ' ' && !character.is_whitespace() && character != '\x1a'
 }
 
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+/// Refuses stray bytes that stand for cells, such as `·` in Latin-1, as they could pass for titles.
+pub(super) fn check_cells(lines: &[Line]) -> Result<(), FormatError> {
+    let length = |line: &Line| line.trimmed().chars().count();
+    let has_digit = |line: &Line| line.text.contains(char::is_numeric);
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.text.contains(STRAY)) {
+        let nearby = &lines[index.saturating_sub(2)..lines.len().min(index + 3)];
+        let is_next_row = |other: &Line| {
+            other.number != line.number
+                && has_only_cells(other.text)
+                && length(other) == length(line)
+                && (has_digit(line) || has_digit(other))
+        };
+        let is_row = has_only_cells(line.text) && nearby.iter().any(is_next_row);
+        let is_spaced = has_only_cells(line.text)
+            && line.fields().count() >= 4
+            && line.fields().all(|field| field.chars().count() == 1);
+        if is_row || is_spaced || line.fields().any(is_puzzle_with_stray_bytes) {
+            return Err(not_utf8(line.number));
+        }
+    }
+    Ok(())
 }
 
-fn error_after(text: &str, cause: &str) -> FormatError {
-    FormatError::new(with_line_feeds(text).matches('\n').count() + 1, cause)
+/// The error, or its true cause if its line has a stray byte.
+pub(super) fn blame_stray_bytes(error: FormatError, lines: &[Line]) -> FormatError {
+    match lines.get(error.line - 1) {
+        Some(line) if line.text.contains(STRAY) && line.text.contains(char::is_numeric) => {
+            not_utf8(line.number)
+        }
+        _ => error,
+    }
+}
+
+fn not_utf8(line: usize) -> FormatError {
+    FormatError::new(line, "this line has a byte that is not UTF-8; save the file as UTF-8")
+}
+
+fn has_only_cells(text: &str) -> bool {
+    text.chars().all(|character| {
+        character.is_ascii_digit()
+            || character == STRAY
+            || is_dot(character)
+            || is_separator(character)
+            || "xX<>|".contains(character)
+    })
+}
+
+fn is_puzzle_with_stray_bytes(field: &str) -> bool {
+    let pieces = field.split(STRAY).filter(|piece| !piece.is_empty());
+    field.chars().count() >= 16 && has_only_cells(field) && pieces.count() >= 2
 }

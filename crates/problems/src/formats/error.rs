@@ -15,6 +15,11 @@ impl FormatError {
     pub(super) fn new(line: usize, cause: impl Into<String>) -> Self {
         Self { line, cause: cause.into() }
     }
+
+    pub(super) fn unknown_form(line: usize, what: &str) -> Self {
+        let cause = "in a form that Archipel reads; docs/formats.md shows the forms";
+        Self::new(line, format!("this is no {what} {cause}"))
+    }
 }
 
 impl fmt::Display for FormatError {

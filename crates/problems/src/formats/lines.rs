@@ -8,6 +8,8 @@ use super::error::quote;
 pub(super) struct Line<'a> {
     /// From 1.
     pub number: usize,
+    /// As it is written.
+    pub whole: &'a str,
     /// Without its comment, but with its spaces, which matter in drawings.
     pub text: &'a str,
     /// Whether the line holds nothing but a comment.
@@ -18,7 +20,8 @@ pub(super) struct Line<'a> {
 pub(super) const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// What a spreadsheet writes for a value that it has lost. These are damage, not comments.
-const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#NUM!", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"];
+pub(super) const SPREADSHEET_ERRORS: [&str; 6] =
+    ["#N/A", "#NUM!", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"];
 
 /// Splits a text at LF, CRLF or CR.
 pub(super) fn split(text: &str) -> Vec<Line<'_>> {
@@ -27,6 +30,11 @@ pub(super) fn split(text: &str) -> Vec<Line<'_>> {
 }
 
 impl<'a> Line<'a> {
+    /// A line for each text.
+    pub fn all(texts: &'a [String]) -> Vec<Self> {
+        texts.iter().zip(1..).map(|(text, number)| Self::new(number, text)).collect()
+    }
+
     fn new(number: usize, text: &'a str) -> Self {
         // Files that were joined have a byte-order mark at each seam.
         let text = text.trim_start_matches('\u{feff}');
@@ -37,7 +45,7 @@ impl<'a> Line<'a> {
         };
         let marks = text.match_indices('#').chain(text.match_indices("//"));
         let comment = marks.map(|(position, _)| position).filter(opens_comment).min();
-        let mut line = Self { number, text, is_comment: false };
+        let mut line = Self { number, whole: text, text, is_comment: false };
         if let Some(position) = comment {
             line.text = &text[..position];
             line.is_comment = line.is_empty();

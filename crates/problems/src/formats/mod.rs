@@ -3,6 +3,11 @@
 //! Formats are told apart by content. The readers never guess and never skip a puzzle: what they
 //! cannot read in exactly one way is a [`FormatError`]. They check the form alone, so a puzzle
 //! that they return may still have no solution.
+//!
+//! A file of puzzles is read in three steps. `tidy` rewrites what spreadsheets and scripts make of
+//! puzzles into plain forms; `sudoku` and `futoshiki` read those; and `skipped` looks again at the
+//! lines that they took for titles. Results folders of format 1 were made with the second step
+//! alone, so it must go on reading what it reads today. A new form is a new step in `tidy`.
 
 mod encoding;
 mod error;
@@ -10,62 +15,23 @@ mod futoshiki;
 mod lines;
 mod print;
 mod puzzle;
+mod read;
+mod skipped;
 mod sudoku;
+mod table;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod titles;
-mod tsplib;
+mod tsp;
 
 pub use encoding::decode;
 pub use error::FormatError;
+pub use futoshiki::pairs::PairOrder;
 pub use print::{draw, write_line};
+use puzzle::{Found, Reading};
 pub use puzzle::{MAX_SIZE, Puzzle};
 pub(crate) use puzzle::{checked_size, customary_boxes};
-pub use tsplib::{Tsplib, read_tsplib};
-
-use lines::Line;
-
-/// Puzzles, each with the line where it starts.
-type Found = Vec<(usize, Puzzle)>;
-
-struct Game {
-    name: &'static str,
-    read: fn(&[Line]) -> Result<Found, FormatError>,
-}
-
-const SUDOKU: Game = Game { name: "Sudoku", read: sudoku::read };
-const FUTOSHIKI: Game = Game { name: "Futoshiki", read: futoshiki::read };
-
-/// Reads every Sudoku of a text, each with the line where it starts.
-///
-/// # Errors
-///
-/// The text holds no puzzle, a damaged or ambiguous one, or another game.
-pub fn read_sudokus(text: &str) -> Result<Vec<(usize, Puzzle)>, FormatError> {
-    read(text, &SUDOKU, &FUTOSHIKI)
-}
-
-/// Reads every Futoshiki of a text, each with the line where it starts.
-///
-/// # Errors
-///
-/// The text holds no puzzle, a damaged or ambiguous one, or another game.
-pub fn read_futoshikis(text: &str) -> Result<Vec<(usize, Puzzle)>, FormatError> {
-    read(text, &FUTOSHIKI, &SUDOKU)
-}
-
-fn read(text: &str, game: &Game, other: &Game) -> Result<Found, FormatError> {
-    let lines = lines::split(text);
-    let error = match (game.read)(&lines) {
-        Ok(found) if !found.is_empty() => return Ok(found),
-        Ok(_) => FormatError::new(1, format!("no {} found", game.name)),
-        Err(error) => error,
-    };
-    // Naming the mix-up helps more than the first symptom of it.
-    Err(match (other.read)(&lines).as_deref() {
-        Ok([(line, _), ..]) => {
-            FormatError::new(*line, format!("this is a {}, not a {}", other.name, game.name))
-        }
-        _ => error,
-    })
-}
+pub(crate) use read::{read_format_1_futoshikis, read_format_1_sudokus};
+pub use read::{read_futoshikis, read_sudokus};
+pub use tsp::{Cities, read_cities};

@@ -1,5 +1,7 @@
 //! The puzzle that every grid format describes, and the limits that all of them share.
 
+use std::collections::HashSet;
+
 /// The most rows that a puzzle may have.
 pub const MAX_SIZE: usize = 64;
 
@@ -30,6 +32,22 @@ impl Puzzle {
         less_than.dedup();
         Self { size, boxes: None, givens, less_than }
     }
+
+    /// Whether a row, a column or a box has a given twice.
+    pub(super) fn has_clash(&self) -> bool {
+        let size = self.size;
+        let (height, width) = self.boxes.unwrap_or((1, size));
+        self.repeats(|cell| cell / size)
+            || self.repeats(|cell| cell % size)
+            || self.repeats(|cell| cell / size / height * height + cell % size / width)
+    }
+
+    /// Whether two cells of one group hold the same digit.
+    pub(super) fn repeats(&self, group: impl Fn(usize) -> usize) -> bool {
+        let mut seen = HashSet::new();
+        let mut givens = self.givens.iter().enumerate().filter(|&(_, &digit)| digit != 0);
+        givens.any(|(cell, digit)| !seen.insert((group(cell), digit)))
+    }
 }
 
 /// The most nearly square box with no more rows than columns, if Sudoku has this size.
@@ -59,4 +77,14 @@ pub(super) fn checked_count(cells: usize, size: usize) -> Result<(), String> {
     } else {
         Err(format!("a {size}x{size} puzzle has {} cells, not {cells}", size * size))
     }
+}
+
+/// Puzzles, each with the line where it starts.
+pub(super) type Found = Vec<(usize, Puzzle)>;
+
+/// What a reader made of a text.
+pub(super) struct Reading {
+    pub puzzles: Found,
+    /// The lines that it skipped as titles, in order.
+    pub titles: Vec<usize>,
 }

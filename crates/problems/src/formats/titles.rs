@@ -3,6 +3,7 @@
 //! One damaged row of a grid is caught anyway, because the grid then lacks a row. The tests here
 //! are for what could vanish whole: a puzzle on one line, or a grid whose every row is unreadable.
 
+use super::encoding::STRAY;
 use super::lines::{Line, is_dot, split_digits};
 
 /// Whether a line that no format claims is plain text.
@@ -21,7 +22,7 @@ pub(super) fn is_title(line: &Line) -> bool {
     let text = fields.concat();
     let cells = count(&text, is_cell);
     let has_sign = text.contains(['<', '>', '^']);
-    !has_sign && (cells < 4 || 2 * cells <= count(&text, char::is_alphabetic) + cells)
+    !has_sign && (cells < 4 || 2 * cells <= count(&text, is_letter) + cells)
 }
 
 /// Whether a field was meant as a whole puzzle, give or take a few characters.
@@ -85,8 +86,13 @@ fn is_cell(character: char) -> bool {
     character.is_numeric() || is_dot(character) || matches!(character, 'x' | 'X' | '．' | '・')
 }
 
+/// A byte that is not UTF-8 is most often a letter of another encoding.
+fn is_letter(character: char) -> bool {
+    character.is_alphabetic() || character == STRAY
+}
+
 fn has_word(field: &str) -> bool {
-    let mut words = field.split(|character: char| !character.is_alphabetic() || is_cell(character));
+    let mut words = field.split(|character: char| !is_letter(character) || is_cell(character));
     words.any(|word| word.chars().count() >= 2)
 }
 

@@ -12,7 +12,7 @@ mod moves;
 mod rebuild;
 mod rules;
 
-use archipel_core::kinds::{Arguments, Domain, Fallback, Kind, Parameter, Specification};
+use archipel_core::kinds::{Arguments, Domain, Fallback, Kind, Parameter, Specification, Value};
 use archipel_core::{Error, Instance};
 
 pub use encoding::GridProblem;
@@ -20,7 +20,10 @@ pub use generate::{Game, generate};
 pub(crate) use rebuild::REBUILD;
 pub use rules::cells_in_conflict;
 
-use crate::formats::{FormatError, Puzzle, read_futoshikis, read_sudokus, write_line};
+use crate::formats::{
+    FormatError, PairOrder, Puzzle, read_format_1_futoshikis, read_format_1_sudokus,
+    read_futoshikis, read_sudokus, write_line,
+};
 use crate::in_file;
 
 const PUZZLES: Parameter = Specification::parameter(
@@ -30,35 +33,57 @@ const PUZZLES: Parameter = Specification::parameter(
     "puzzles written in the study",
 );
 
-pub(crate) const SUDOKU: Kind = Kind::problem(
-    "sudoku",
-    "Sudoku of any box shape, to 64 by 64; encodings rows, boxes, cells",
-    &[
-        Parameter::INSTANCES,
-        PUZZLES,
-        Parameter::choice(
-            "fitness",
-            &["conflicts", "score"],
-            "surplus digits, or 3n² less that, maximised",
-        ),
-    ],
-    |arguments| instances(arguments, read_sudokus),
+const PAIRS: Parameter = Specification::parameter(
+    "pairs",
+    Domain::Other("less or greater", |value| pair_order(value).map(|_| value.clone())),
+    Fallback::Absent,
+    "in a list of pairs, what the first cell is beside the second",
 );
 
-pub(crate) const FUTOSHIKI: Kind = Kind::problem(
-    "futoshiki",
-    "Futoshiki to 64 by 64; encodings rows, cells",
-    &[
-        Parameter::INSTANCES,
-        PUZZLES,
-        Parameter::choice("fitness", &["conflicts"], "surplus digits plus broken inequalities"),
-    ],
-    |arguments| instances(arguments, read_futoshikis),
-);
+pub(crate) const SUDOKU: Kind = sudoku(|arguments| instances(arguments, read_sudokus));
 
-type Reader = fn(&str) -> Result<Vec<(usize, Puzzle)>, FormatError>;
+pub(crate) const FUTOSHIKI: Kind = futoshiki(|arguments| {
+    let order = arguments.get("pairs").and_then(pair_order);
+    instances(arguments, |text| read_futoshikis(text, order))
+});
 
-fn instances(arguments: &Arguments, read: Reader) -> Result<Vec<Instance>, Error> {
+pub(crate) const FORMAT_1_SUDOKU: Kind =
+    sudoku(|arguments| instances(arguments, read_format_1_sudokus));
+
+pub(crate) const FORMAT_1_FUTOSHIKI: Kind =
+    futoshiki(|arguments| instances(arguments, read_format_1_futoshikis));
+
+type Build = fn(&Arguments) -> Result<Vec<Instance>, Error>;
+
+const fn sudoku(build: Build) -> Kind {
+    const FITNESS: Parameter = Parameter::choice(
+        "fitness",
+        &["conflicts", "score"],
+        "surplus digits, or 3n² less that, maximised",
+    );
+    let help = "Sudoku of any box shape, to 64 by 64; encodings rows, boxes, cells";
+    Kind::problem("sudoku", help, &[Parameter::INSTANCES, PUZZLES, FITNESS], build)
+}
+
+const fn futoshiki(build: Build) -> Kind {
+    const FITNESS: Parameter =
+        Parameter::choice("fitness", &["conflicts"], "surplus digits plus broken inequalities");
+    let help = "Futoshiki to 64 by 64; encodings rows, cells";
+    Kind::problem("futoshiki", help, &[Parameter::INSTANCES, PUZZLES, PAIRS, FITNESS], build)
+}
+
+fn pair_order(value: &Value) -> Option<PairOrder> {
+    match value.as_text()? {
+        "less" => Some(PairOrder::Less),
+        "greater" => Some(PairOrder::Greater),
+        _ => None,
+    }
+}
+
+fn instances(
+    arguments: &Arguments,
+    read: impl Fn(&str) -> Result<Vec<(usize, Puzzle)>, FormatError>,
+) -> Result<Vec<Instance>, Error> {
     let scored = arguments.word("fitness") == "score";
     let problems = |text: &str| -> Result<Vec<GridProblem>, FormatError> {
         let build = |(line, puzzle)| {

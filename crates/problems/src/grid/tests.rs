@@ -164,7 +164,8 @@ fn generated_and_shipped_puzzles_have_exactly_one_solution() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../configs/puzzles");
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let text = std::fs::read_to_string(&path).unwrap();
-        for (line, puzzle) in read_sudokus(&text).or_else(|_| read_futoshikis(&text)).unwrap() {
+        for (line, puzzle) in read_sudokus(&text).or_else(|_| read_futoshikis(&text, None)).unwrap()
+        {
             assert_eq!(
                 count_solutions(&Board::new(puzzle), 2, u64::MAX),
                 Some(1),

@@ -1,6 +1,7 @@
-//! The symmetric travelling salesman problem, from TSPLIB files. A genome is the order of the visits.
+//! The symmetric travelling salesman problem. A genome is the order of the visits.
 
 mod moves;
+mod nearest;
 
 use std::fmt::Write;
 use std::sync::OnceLock;
@@ -11,16 +12,19 @@ use archipel_core::kinds::{Kind, Number, Parameter, Source};
 use archipel_core::search::Moves;
 use archipel_core::{Description, Error, Goal, Instance, Problem, with_gene_type};
 
-use crate::formats::{Tsplib, read_tsplib};
+use crate::formats::{Cities, read_cities};
 use crate::in_file;
+use nearest::{Index, Near, Quadrant};
 
 pub(crate) const TSP: Kind = Kind::problem(
     "tsp",
-    "the shortest tour of a symmetric TSPLIB file",
+    "the shortest tour of a symmetric TSPLIB file, or of a table of coordinates",
     &[Parameter::INSTANCES],
     |arguments| {
         if arguments.sources().is_empty() {
-            return Err(Error::new("`instances` is missing: the TSPLIB files"));
+            return Err(Error::new(
+                "`instances` is missing: TSPLIB files or tables of coordinates",
+            ));
         }
         arguments.sources().iter().map(instance).collect()
     },
@@ -33,7 +37,7 @@ const NEAREST: usize = 10;
 const NEAREST_IN_QUADRANT: usize = 2;
 
 fn instance(source: &Source) -> Result<Instance, Error> {
-    let tsp = Tsp::new(read_tsplib(&source.text).map_err(|error| in_file(source, error))?);
+    let tsp = Tsp::new(read_cities(&source.text).map_err(|error| in_file(source, error))?);
     // The data and not the text, so that a new comment or layout leaves the seeds as they are.
     let coordinates = tsp.map.coordinates().unwrap_or_default().as_flattened();
     let mut content: String =
@@ -46,19 +50,23 @@ fn instance(source: &Source) -> Result<Instance, Error> {
 }
 
 struct Tsp {
-    map: Tsplib,
+    map: Cities,
     cities: usize,
+    /// The length that a distance of 1 stands for.
+    unit: f64,
     table: Vec<i64>,
+    index: OnceLock<Index>,
     /// Each city's near cities, nearest first, found when first asked for.
     neighbours: Vec<OnceLock<Vec<usize>>>,
 }
 
 impl Tsp {
-    fn new(map: Tsplib) -> Self {
-        let cities = map.cities();
+    fn new(map: Cities) -> Self {
+        let cities = map.count();
         let pairs = if cities <= MOST_TABULATED { cities * cities } else { 0 };
         let table = (0..pairs).map(|pair| map.distance(pair / cities, pair % cities)).collect();
-        Self { map, cities, table, neighbours: vec![OnceLock::new(); cities] }
+        let neighbours = vec![OnceLock::new(); cities];
+        Self { unit: map.unit(), map, cities, table, index: OnceLock::new(), neighbours }
     }
 
     #[inline]
@@ -71,25 +79,17 @@ impl Tsp {
         legs.sum::<i64>() + self.distance(tour[0].index(), tour[tour.len() - 1].index())
     }
 
+    /// Up to `most` other cities, nearest first.
+    fn nearest(&self, city: usize, most: usize, quadrant: Option<Quadrant>) -> Vec<Near> {
+        self.index.get_or_init(|| Index::new(&self.map)).nearest(&self.map, city, most, quadrant)
+    }
+
     fn neighbours(&self, city: usize) -> &[usize] {
         self.neighbours[city].get_or_init(|| {
-            let nearest = |most: usize, mut others: Vec<(i64, usize)>| {
-                if others.len() > most {
-                    others.select_nth_unstable(most);
-                    others.truncate(most);
-                }
-                others
-            };
-            let others = (0..self.cities).filter(|&other| other != city);
-            let others: Vec<_> = others.map(|other| (self.distance(city, other), other)).collect();
-            let mut near = nearest(NEAREST, others.clone());
-            if let Some(points) = self.map.coordinates() {
-                let quadrant =
-                    |other: usize| [0, 1].map(|axis| points[other][axis] < points[city][axis]);
-                for side in [[false, false], [false, true], [true, false], [true, true]] {
-                    let within =
-                        others.iter().copied().filter(|&(_, other)| quadrant(other) == side);
-                    near.extend(nearest(NEAREST_IN_QUADRANT, within.collect()));
+            let mut near = self.nearest(city, NEAREST, None);
+            if self.map.coordinates().is_some() {
+                for quadrant in [[false, false], [false, true], [true, false], [true, true]] {
+                    near.extend(self.nearest(city, NEAREST_IN_QUADRANT, Some(quadrant)));
                 }
             }
             near.sort_unstable();
@@ -106,7 +106,7 @@ impl Problem for Tsp {
 
     fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
         with_gene_type!(batch.shape(), G => for (genes, score) in batch.rows::<G>().zip(scores) {
-            *score = self.length(&genes[..self.cities]) as f64;
+            *score = self.length(&genes[..self.cities]) as f64 * self.unit;
         });
         Ok(())
     }

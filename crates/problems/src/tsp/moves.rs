@@ -104,7 +104,7 @@ impl Moves for Tour<'_> {
         let (removed, added) = self.exchange(change)?;
         let length =
             |edges: [Edge; 3]| edges.map(|[a, b]| self.tsp.distance(a, b)).iter().sum::<i64>();
-        Some((length(added) - length(removed)) as f64)
+        Some((length(added) - length(removed)) as f64 * self.tsp.unit)
     }
 
     fn apply(&mut self, change: Move) -> bool {

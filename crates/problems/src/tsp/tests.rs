@@ -6,14 +6,14 @@ use archipel_core::search::Move;
 use super::*;
 use crate::testing::{assert_deltas, assert_scores};
 
-fn scattered(cities: usize) -> Tsp {
+pub(super) fn scattered(cities: usize) -> Tsp {
     let mut random = Random::new(cities as u64);
     let mut text =
         format!("TYPE: TSP\nDIMENSION: {cities}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n");
     for city in 1..=cities {
         writeln!(text, "{city} {} {}", random.below(1000), random.below(1000)).unwrap();
     }
-    Tsp::new(read_tsplib(&text).unwrap())
+    Tsp::new(read_cities(&text).unwrap())
 }
 
 #[test]
@@ -39,5 +39,52 @@ fn every_offered_move_and_kick_is_priced_exactly() {
             offered[random.below(offered.len())]
         };
         assert_deltas(&scattered(cities), draw, |_, batch| batch.get(0).check().unwrap());
+    }
+}
+
+#[test]
+fn deltas_add_up_exactly_on_unrounded_distances() {
+    let mut random = Random::new(3);
+    let table: String = (0..40).map(|_| format!("{},{}\n", random.unit(), random.unit())).collect();
+    let draw = |moves: &dyn Moves, random: &mut Random| moves.neighbourhood().unwrap().kick(random);
+    assert_deltas(&Tsp::new(read_cities(&table).unwrap()), draw, |_, _| ());
+}
+
+/// The nearest cities, and the nearest in each quadrant, from a look at all of them.
+fn neighbours_by_sorting(tsp: &Tsp, city: usize) -> Vec<usize> {
+    let points = tsp.map.coordinates().unwrap();
+    let mut others: Vec<usize> = (0..tsp.cities).filter(|&other| other != city).collect();
+    others.sort_by_key(|&other| tsp.distance(city, other));
+    let mut in_quadrant = [[0; 2]; 2];
+    let is_near = |&(rank, other): &(usize, usize)| {
+        let [x, y] = [0, 1].map(|axis| usize::from(points[other][axis] < points[city][axis]));
+        in_quadrant[x][y] += 1;
+        rank < NEAREST || in_quadrant[x][y] <= NEAREST_IN_QUADRANT
+    };
+    others.into_iter().enumerate().filter(is_near).map(|(_, other)| other).collect()
+}
+
+#[test]
+fn the_index_finds_the_neighbours_that_sorting_does() {
+    let mut random = Random::new(4);
+    // Narrow ranges make ties and repeated cities, and wide ones wrap around the globe.
+    for (width, height) in [(2, 2), (30, 1), (200, 300), (18_000, 36_000)] {
+        for kind in ["EUC_2D", "CEIL_2D", "ATT", "GEO"] {
+            let mut text =
+                format!("DIMENSION: 300\nEDGE_WEIGHT_TYPE: {kind}\nNODE_COORD_SECTION\n");
+            for city in 1..=300 {
+                let [x, y] = [width, height]
+                    .map(|range| (random.below(range) as f64 - range as f64 / 2.0) / 100.0);
+                writeln!(text, "{city} {x} {y}").unwrap();
+            }
+            let tsp = Tsp::new(read_cities(&text).unwrap());
+            for city in 0..300 {
+                assert_eq!(
+                    tsp.neighbours(city),
+                    neighbours_by_sorting(&tsp, city),
+                    "{kind} {width}"
+                );
+            }
+        }
     }
 }

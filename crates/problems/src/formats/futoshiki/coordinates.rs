@@ -10,6 +10,12 @@ pub(super) fn starts(lines: &[Line]) -> bool {
     opening.filter(|line| whole_number(line.trimmed()).is_ok()).count() == 2
 }
 
+/// Whether a given or the second count follows the two numbers, as in no other form.
+pub(super) fn is_meant(lines: &[Line]) -> bool {
+    let third = lines.iter().filter(|line| !line.is_empty()).nth(2);
+    starts(lines) && third.is_some_and(|line| matches!(line.fields().count(), 1 | 3))
+}
+
 /// The puzzle that [`starts`] here, and the number of lines that it takes.
 pub(super) fn read(lines: &[Line]) -> Result<(Puzzle, usize), FormatError> {
     let mut list = List { lines, used: 0 };

@@ -55,7 +55,7 @@ fn entry(line: &Line, has_header: bool) -> Result<Entry, String> {
     }
 }
 
-fn is_rule(text: &str) -> bool {
+pub fn is_rule(text: &str) -> bool {
     let is_stroke = |character| matches!(character, '-' | '=' | '─' | '━' | '═');
     let is_joint = |character: char| {
         is_bar(character)

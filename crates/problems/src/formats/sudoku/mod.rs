@@ -9,19 +9,30 @@ mod solo;
 mod spreadsheet;
 mod symbols;
 
+pub(super) use entry::is_rule;
+pub(super) use one_line::line_boxes;
+pub(super) use row::is_bar;
+pub(super) use solo::is_id as is_solo_id;
+pub(super) use symbols::{is_cell_character, is_cell_token};
+
 use super::lines::Line;
-use super::{FormatError, Found, MAX_SIZE, Puzzle};
+use super::puzzle::customary_boxes;
+use super::{FormatError, Found, MAX_SIZE, Puzzle, Reading, titles};
 use entry::Entry;
 use row::Row;
 
-pub(super) fn read(lines: &[Line]) -> Result<Found, FormatError> {
+pub(super) fn read(lines: &[Line]) -> Result<Reading, FormatError> {
     let entries = entry::classify(lines)?;
-    let mut found = Found::new();
+    let (mut found, mut titles) = (Found::new(), Vec::new());
     let mut next = 0;
     while let Some(entry) = entries.get(next) {
         let line = &lines[next];
         next += match entry {
-            Entry::Gap | Entry::Rule | Entry::Title => 1,
+            Entry::Gap | Entry::Rule => 1,
+            Entry::Title => {
+                titles.push(line.number);
+                1
+            }
             Entry::Solo(puzzle) => {
                 found.push((line.number, puzzle.clone()));
                 1
@@ -31,7 +42,10 @@ pub(super) fn read(lines: &[Line]) -> Result<Found, FormatError> {
                 found.push((line.number, puzzle));
                 used
             }
-            Entry::Row(_) if is_number_title(line, &entries[next + 1..], found.is_empty()) => 1,
+            Entry::Row(_) if is_number_title(line, &entries[next + 1..], found.is_empty()) => {
+                titles.push(line.number);
+                1
+            }
             Entry::Row(first) => {
                 let run = Run::new(&entries, next, first.width());
                 found.extend(match one_line::line_boxes(run.width) {
@@ -42,7 +56,21 @@ pub(super) fn read(lines: &[Line]) -> Result<Found, FormatError> {
             }
         };
     }
-    Ok(found)
+    Ok(Reading { puzzles: found, titles })
+}
+
+/// Whether the lines were meant as one of our forms, however damaged.
+pub(super) fn has_known_form(lines: &[Line]) -> bool {
+    let rows = lines.iter().filter_map(|line| Row::read(line, true).ok());
+    let widths: Vec<usize> = rows.map(|row| row.width()).filter(|&width| width > 1).collect();
+    let is_grid = |rows: &[usize]| customary_boxes(rows[0]).is_some() && 2 * rows.len() >= rows[0];
+    let has_whole_puzzle =
+        |line: &Line| solo::is_id(line.trimmed()) || line.fields().any(titles::is_puzzle_shaped);
+    widths.chunk_by(|above, below| above == below).any(is_grid)
+        || widths.iter().any(|&width| width >= 14)
+        || lines.iter().any(has_whole_puzzle)
+        || (0..lines.len())
+            .any(|start| !lines[start].is_empty() && lloyd_amos::starts(&lines[start..]))
 }
 
 pub(super) fn write_line(puzzle: &Puzzle, boxes: (usize, usize)) -> String {

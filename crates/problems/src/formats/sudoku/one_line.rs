@@ -2,8 +2,6 @@
 //!
 //! A line of 16, 36 or 64 cells is a whole 4x4, 6x6 or 8x8 puzzle, or one row of a large one.
 
-use std::collections::HashSet;
-
 use super::super::puzzle::customary_boxes;
 use super::super::{FormatError, Found, MAX_SIZE, Puzzle};
 use super::row::Row;
@@ -20,10 +18,10 @@ pub(super) fn claims(run: &Run, boxes: (usize, usize)) -> Result<bool, FormatErr
     if !run.rows.len().is_multiple_of(run.width) {
         return Ok(is_mostly_small || run.rows.len() == 1);
     }
-    let lines_stand = small.len() == run.rows.len() && !small.iter().any(has_clash);
+    let lines_stand = small.len() == run.rows.len() && !small.iter().any(Puzzle::has_clash);
     let grids_stand = run.rows.chunks(run.width).all(|rows| {
         symbols::givens(rows, run.width)
-            .is_ok_and(|givens| !has_clash(&Puzzle::sudoku(large_boxes, givens)))
+            .is_ok_and(|givens| !Puzzle::sudoku(large_boxes, givens).has_clash())
     });
     if lines_stand && grids_stand {
         let (large, small) = (run.width, run.width.isqrt());
@@ -69,7 +67,7 @@ pub(super) fn write(puzzle: &Puzzle) -> Option<String> {
 }
 
 /// The boxes of a puzzle with so many cells, if there is one.
-pub(super) fn line_boxes(cells: usize) -> Option<(usize, usize)> {
+pub fn line_boxes(cells: usize) -> Option<(usize, usize)> {
     let size = cells.isqrt();
     customary_boxes(size).filter(|_| size * size == cells)
 }
@@ -80,20 +78,5 @@ fn puzzle(row: &Row, boxes: (usize, usize)) -> Result<Puzzle, FormatError> {
 
 /// A row of a large grid never repeats a digit, and the stump of a longer line would clash.
 fn is_plainly_whole(puzzle: &Puzzle) -> bool {
-    puzzle.givens.len() > MAX_SIZE || (repeats(puzzle, |_| 0) && !has_clash(puzzle))
-}
-
-fn has_clash(puzzle: &Puzzle) -> bool {
-    let size = puzzle.size;
-    let (height, width) = puzzle.boxes.unwrap_or((1, size));
-    repeats(puzzle, |cell| cell / size)
-        || repeats(puzzle, |cell| cell % size)
-        || repeats(puzzle, |cell| cell / size / height * height + cell % size / width)
-}
-
-/// Whether two cells of one group hold the same digit.
-fn repeats(puzzle: &Puzzle, group: impl Fn(usize) -> usize) -> bool {
-    let mut seen = HashSet::new();
-    let mut givens = puzzle.givens.iter().enumerate().filter(|&(_, &digit)| digit != 0);
-    givens.any(|(cell, digit)| !seen.insert((group(cell), digit)))
+    puzzle.givens.len() > MAX_SIZE || (puzzle.repeats(|_| 0) && !puzzle.has_clash())
 }

@@ -45,7 +45,7 @@ impl Row {
     }
 }
 
-pub(super) fn is_bar(character: char) -> bool {
+pub fn is_bar(character: char) -> bool {
     matches!(character, '|' | '+' | '│' | '┃' | '║')
 }
 
@@ -106,7 +106,9 @@ fn as_characters(tokens: &[&str]) -> Result<Vec<Symbol>, String> {
         let is_digit = is_even && character.to_ascii_uppercase() <= last_letter;
         Symbol::from_character(character)
             .or_else(|| Symbol::from_letter(character).filter(|_| is_digit))
-            .ok_or_else(|| format!("`{character}` is neither a digit nor a blank (`.`, `0`, `X`)"))
+            .ok_or_else(|| {
+                format!("`{character}` is neither a digit nor a blank such as `.` or `0`")
+            })
     };
     characters.iter().map(symbol).collect()
 }

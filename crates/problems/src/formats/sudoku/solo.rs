@@ -8,7 +8,7 @@ use super::super::puzzle::{checked_count, checked_digit, checked_size};
 const LONGEST_RUN: usize = 26;
 
 /// Whether the text was meant as an id, of this game or of one of its variants.
-pub(super) fn is_id(text: &str) -> bool {
+pub fn is_id(text: &str) -> bool {
     let Some((parameters, cells)) = text.split_once([':', '#']) else { return false };
     let (rows, rest) = split_digits(parameters);
     !rows.is_empty()

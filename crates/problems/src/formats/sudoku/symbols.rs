@@ -45,6 +45,16 @@ impl Symbol {
     }
 }
 
+/// Whether a character is a digit or a blank.
+pub fn is_cell_character(character: char) -> bool {
+    Symbol::from_character(character).is_some()
+}
+
+/// Whether a field is one cell.
+pub fn is_cell_token(token: &str) -> bool {
+    Symbol::from_token(token).is_some()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Alphabet {
     Numbers,

@@ -1,5 +1,5 @@
-use super::super::{Puzzle, draw, read_futoshikis, write_line};
-use super::{assert_refused, digits, puzzles, untidy_copies};
+use super::super::{Puzzle, draw, write_line};
+use super::{assert_refused, digits, puzzles, read_futoshikis, untidy_copies};
 
 const ID: &str = "3:0,0L,0,0,0,3D,0U,0,0,\n";
 const DRAWN: &str = ". < .   .\n\n.   .   3\n^       v\n.   .   .\n";

@@ -1,7 +1,9 @@
 //! Each format against values worked out from its definition, and properties of all of them.
 
+mod coordinates;
 mod encoding;
 mod futoshiki;
+mod ordinary;
 mod properties;
 mod sudoku;
 mod tsplib;
@@ -9,6 +11,11 @@ mod tsplib;
 use std::fmt::Debug;
 
 use super::{FormatError, Puzzle};
+
+/// For the forms that need no order of pairs.
+fn read_futoshikis(text: &str) -> Result<Vec<(usize, Puzzle)>, FormatError> {
+    super::read_futoshikis(text, None)
+}
 
 /// The digits of a small grid, with `.` for a blank.
 fn digits(text: &str) -> Vec<u8> {

@@ -4,14 +4,18 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::super::{
-    FormatError, MAX_SIZE, Puzzle, decode, draw, read_futoshikis, read_sudokus, read_tsplib,
-    write_line,
+    FormatError, MAX_SIZE, PairOrder, Puzzle, decode, draw, read_cities, read_sudokus, write_line,
 };
-use super::puzzles;
+use super::{puzzles, read_futoshikis};
 
 type Reader = fn(&str) -> Result<Vec<(usize, Puzzle)>, FormatError>;
 
-const SAMPLES: [&str; 11] = [
+const SAMPLES: [&str; 16] = [
+    "name,puzzle\n\"a #1\",1__4__2_2______1\n",
+    ",0,1,2,3\n0,1.0,,,4.0\n1,,,,\n2,2.0,3.0,,\n3,,,,1.0\n",
+    "|1| | |4|\n| | | | |\n|2|3| | |\n| | | |1|\n",
+    "[[0,0],[0,2]]\n[((0,0),(0,1))]\n",
+    "name,x,y\na,0,0\nb,3,4\nc,1,1\n",
     "1..4..2.2......1\n1..4..2.2......1\n",
     "1.|.4\n..|..\n--+--\n23|..\n..|.1\n",
     "1,,,4\n,,,\n2,3,,\n,,,1\n",
@@ -27,7 +31,7 @@ const SAMPLES: [&str; 11] = [
 ];
 
 /// What the edits put in, one character at a time.
-const NOISE: &str = "0123456789.·xXazAGURDL<>^v|-+_:,;\"# \t\r\n\n\n  é\u{feff}";
+const NOISE: &str = "0123456789.·xXazAGURDL<>^v|-+_*()[]:,;\"# \t\r\n\n\n  é\u{feff}";
 
 /// Cells of any density, from an empty grid to a full one.
 fn givens(size: usize) -> impl Strategy<Value = Vec<u8>> {
@@ -81,7 +85,9 @@ fn assert_print_reads_back(all: &[Puzzle], read: Reader) {
 /// Every reader gives either a sound result or a line of the text.
 fn assert_handled(text: &str) {
     let lines = 1..=text.matches(['\n', '\r']).count() + 1;
-    for read in [read_sudokus, read_futoshikis] {
+    for read in [read_sudokus, |text| super::super::read_futoshikis(text, Some(PairOrder::Less))]
+        as [Reader; 2]
+    {
         match read(text) {
             Ok(found) => {
                 for (line, puzzle) in found {
@@ -92,8 +98,8 @@ fn assert_handled(text: &str) {
             Err(error) => assert!(lines.contains(&error.line), "{error}"),
         }
     }
-    match read_tsplib(text) {
-        Ok(instance) => assert!(instance.distance(0, instance.cities() - 1) >= 0),
+    match read_cities(text) {
+        Ok(instance) => assert!(instance.distance(0, instance.count() - 1) >= 0),
         Err(error) => assert!(lines.contains(&error.line), "{error}"),
     }
 }

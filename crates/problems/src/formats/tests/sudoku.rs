@@ -157,7 +157,7 @@ fn a_damaged_grid_is_refused_at_its_line() {
         ("2\n1\n1 -1 -1 4\n-1 -1 -1\n2 3 -1 -1\n-1 -1 -1 1", 4, "not 15"),
         ("9\n1\n1", 1, "not 81"),
         ("99999x99999:a", 1, "2 to 64"),
-        ("Nothing here\n", 1, "no Sudoku"),
+        ("Nothing here\n", 1, "docs/formats.md"),
     ] {
         assert_refused(read_sudokus(text), line, cause);
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::super::FormatError;
+use super::super::encoding::STRAY;
 use super::super::error::quote;
 use super::super::lines::{Line, is_separator};
 
@@ -24,10 +25,15 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn read(lines: &[Line<'a>]) -> Result<Self, FormatError> {
         let mut parts: HashMap<String, Part> = HashMap::new();
-        let mut section = None;
-        for &line in lines.iter().filter(|line| !line.is_empty()) {
+        let mut section: Option<String> = None;
+        let mut filled = lines.iter().filter(|line| !line.is_empty());
+        while let Some(&line) = filled.next() {
             let text = line.trimmed();
-            if !text.starts_with(char::is_alphabetic) {
+            let is_words = match section {
+                Some(_) => text.starts_with(char::is_alphabetic) && !starts_with_infinity(&line),
+                None => text.starts_with(|first: char| first.is_alphabetic() || first == STRAY),
+            };
+            if !is_words {
                 if let Some(part) = section.as_ref().and_then(|keyword| parts.get_mut(keyword)) {
                     part.data.push(line);
                 } else if !parts.is_empty() && text.contains(char::is_numeric) {
@@ -36,6 +42,17 @@ impl<'a> Document<'a> {
                 continue;
             }
             let (keyword, value) = keyword_and_value(text);
+            if keyword == "EOF" && is_complete(&parts) {
+                // Any text may follow, but a second instance must not vanish.
+                return match filled.find(|line| {
+                    SECTIONS[..2].contains(&keyword_and_value(line.trimmed()).0.as_str())
+                }) {
+                    Some(line) => {
+                        Err(line.error("a second instance follows EOF; give each its own file"))
+                    }
+                    None => Ok(Self { parts }),
+                };
+            }
             check_supported(&keyword, &value).map_err(|cause| line.error(cause))?;
             section = SECTIONS.contains(&keyword.as_str()).then(|| keyword.clone());
             let is_setting = SETTINGS.contains(&keyword.as_str());
@@ -52,6 +69,31 @@ impl<'a> Document<'a> {
         let missing = || FormatError::new(1, format!("a TSPLIB file needs {keyword}"));
         self.parts.get(keyword).ok_or_else(missing)
     }
+}
+
+/// Whether any line opens with a keyword that only TSPLIB has.
+pub(super) fn has_keywords(lines: &[Line]) -> bool {
+    let is_keyword = |word: &str| SETTINGS[1..].contains(&word) || word.ends_with("_SECTION");
+    let words =
+        lines.iter().map(Line::trimmed).filter(|text| text.starts_with(char::is_alphabetic));
+    words.map(keyword_and_value).any(|(keyword, _)| is_keyword(&keyword))
+}
+
+/// Whether the parts so far make an instance.
+fn is_complete(parts: &HashMap<String, Part>) -> bool {
+    let needed: &[&str] = match parts.get("EDGE_WEIGHT_TYPE") {
+        Some(kind) if kind.value == "EXPLICIT" => {
+            &["DIMENSION", "EDGE_WEIGHT_FORMAT", "EDGE_WEIGHT_SECTION"]
+        }
+        Some(_) => &["DIMENSION", "NODE_COORD_SECTION"],
+        None => return false,
+    };
+    needed.iter().all(|&keyword| parts.contains_key(keyword))
+}
+
+/// A row of a matrix may open with `inf` or `NaN` on the diagonal.
+fn starts_with_infinity(line: &Line) -> bool {
+    line.fields().next().is_some_and(|field| field.parse::<f64>().is_ok())
 }
 
 fn keyword_and_value(text: &str) -> (String, String) {

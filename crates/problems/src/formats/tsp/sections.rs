@@ -57,9 +57,26 @@ pub(super) fn matrix(
         )));
     }
     let is_full = layout.value == "FULL_MATRIX";
-    let (mut matrix, mut diagonal) = (vec![0; cities * cities], None);
-    let places = (0..cities).flat_map(|row| columns(row, cities).map(move |column| (row, column)));
-    for ((row, column), (line, text)) in places.zip(fields()) {
+    if let Some(other) = other_triangle(&layout.value) {
+        let has_even_diagonal = |columns: Columns| {
+            let entries = places(columns, cities).zip(fields());
+            let mut diagonal = entries.filter(|((row, column), _)| row == column);
+            let first = diagonal.next().map(|(_, (_, text))| weight(text));
+            diagonal.all(|(_, (_, text))| Some(weight(text)) == first)
+        };
+        if !has_even_diagonal(columns) && has_even_diagonal(other) {
+            return Err(layout.line.error(format!(
+                "the diagonal varies in {}, but would not in the other triangle; \
+                 the layout seems mislabelled",
+                layout.value
+            )));
+        }
+    }
+    let mut matrix = vec![0; cities * cities];
+    for ((row, column), (line, text)) in places(columns, cities).zip(fields()) {
+        if row == column {
+            continue;
+        }
         let weight = weight(text).map_err(|cause| line.error(cause))?;
         if is_full && column < row && matrix[row * cities + column] != weight {
             return Err(line.error(format!(
@@ -68,20 +85,32 @@ pub(super) fn matrix(
                 row + 1
             )));
         }
-        if row != column {
-            matrix[row * cities + column] = weight;
-            matrix[column * cities + row] = weight;
-        } else if *diagonal.get_or_insert(weight) != weight {
-            let layout = &layout.value;
-            return Err(line.error(format!("the diagonal varies, so the layout is not {layout}")));
-        }
+        matrix[row * cities + column] = weight;
+        matrix[column * cities + row] = weight;
     }
     Ok(matrix)
 }
 
+/// The columns that are listed in a row, given the number of cities.
+type Columns = fn(usize, usize) -> Range<usize>;
+
+/// The row and the column of each listed number.
+fn places(columns: Columns, cities: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..cities).flat_map(move |row| columns(row, cities).map(move |column| (row, column)))
+}
+
+/// For a triangle with its diagonal, the one that it may have been mistaken for.
+fn other_triangle(layout: &str) -> Option<Columns> {
+    match layout {
+        "UPPER_DIAG_ROW" | "LOWER_DIAG_COL" => listed_columns("LOWER_DIAG_ROW"),
+        "LOWER_DIAG_ROW" | "UPPER_DIAG_COL" => listed_columns("UPPER_DIAG_ROW"),
+        _ => None,
+    }
+}
+
 /// The columns that a layout lists in a row. By symmetry, one triangle by columns is the other
 /// one by rows.
-fn listed_columns(layout: &str) -> Option<fn(usize, usize) -> Range<usize>> {
+fn listed_columns(layout: &str) -> Option<Columns> {
     Some(match layout {
         "FULL_MATRIX" => |_, cities| 0..cities,
         "UPPER_ROW" | "LOWER_COL" => |row, cities| row + 1..cities,

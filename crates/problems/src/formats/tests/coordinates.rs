@@ -1,0 +1,59 @@
+use super::super::read_cities;
+use super::{assert_refused, untidy_copies};
+
+const POINTS: [[f64; 2]; 3] = [[0.0, 0.0], [0.3, 0.4], [6.0, -8.0]];
+
+#[test]
+fn every_table_gives_the_same_cities() {
+    for text in [
+        "0,0\n0.3,0.4\n6,-8\n",
+        "x,y\n0,0\n0.3,0.4\n,\n6,-8\n",
+        "east,north,\n0,0,\n0.3,0.4,\n6,-8,\n",
+        "My cities,,\nid,x,y\n1,0,0\n2,.3,4e-1\n3,6.0,-8\n",
+        "7,0,0\n3,0.3,0.4\n5,6,-8\n",
+        "\"Paris, Texas\",0,0\nStop #2,0.3,0.4\n\"#3\",6,-8\n",
+        "Y;Stadt;X\n0;A;0\n0,4;B;0,3\n-8;C;6\n",
+        "3\n0 0\n0.3\t0.4\n  6  -8\n",
+        "New York 0 0\nRome 0.3 0.4\nOslo 6 -8\n",
+        "(0, 0),\n(0.3, 0.4),\n(6, -8),\n",
+        ",x,y,demand\n0,0,0,5\n1,0.3,0.4,5\n2,6,-8,5\n",
+    ] {
+        for copy in untidy_copies(text) {
+            let cities = read_cities(&copy).unwrap_or_else(|error| panic!("{error} in\n{copy}"));
+            assert_eq!(cities.coordinates().unwrap(), POINTS, "{copy}");
+        }
+    }
+}
+
+#[test]
+fn distances_are_not_rounded() {
+    let cities = read_cities("0,0\n0.3,0.4\n6,-8\n").unwrap();
+    let length = |a, b| cities.distance(a, b) as f64 * cities.unit();
+    assert_eq!([length(0, 1), length(0, 2)], [0.5, 10.0]);
+    assert!((length(1, 2) - 5.7_f64.hypot(8.4)).abs() < 1e-13);
+    assert_eq!(cities.rounding_warning(), None);
+    assert_eq!(read_cities("1,1\n1,1\n1,1\n").unwrap().distance(0, 1), 0);
+}
+
+#[test]
+fn no_city_is_dropped() {
+    let good = "A,0,0\nB,3,4\nC,6,0\n";
+    for (text, line, cause) in [
+        (format!("{good}D,1,\n"), 4, "lacks a coordinate"),
+        (format!("{good}D,,\n{good}"), 4, "lacks a coordinate"),
+        (format!("{good}D,1,two\n"), 4, "`two`"),
+        (format!("{good}D,NaN,NaN\n"), 4, "`NaN`"),
+        (format!("D,1,\n{good}"), 1, "lacks a coordinate"),
+        (format!("D,#N/A,1\n{good}"), 1, "`#N/A`"),
+        (format!("name,x,y\nD,one,two\n{good}"), 2, "`one`"),
+        (format!("{good}D,1,5,2,5\n"), 4, "5 fields"),
+        (format!("4\n{good}"), 1, "counts 4 cities"),
+        ("x,y,z\n0,0,0\n1,1,1\n2,0,1\n".to_owned(), 1, "two coordinates"),
+        ("0.5,0,0\n1.5,1,1\n2,0,1\n".to_owned(), 1, "does not number"),
+        ("0,0\n1,1\n".to_owned(), 1, "not 2"),
+        ("0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0\n".to_owned(), 1, "docs/formats.md"),
+        ("0 1 2\n1 0 4\n2 4 0\n".to_owned(), 1, "matrix"),
+    ] {
+        assert_refused(read_cities(&text), line, cause);
+    }
+}

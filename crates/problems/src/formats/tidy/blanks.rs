@@ -1,0 +1,70 @@
+//! Grids whose blanks are `_` or `*`, which elsewhere underline and adorn titles.
+
+use super::super::FormatError;
+use super::super::lines::{Line, is_separator};
+use super::super::sudoku::{is_bar, is_rule};
+use super::Edits;
+
+pub(super) const BLANKS: [char; 2] = ['_', '*'];
+
+pub fn step(lines: &[Line]) -> Result<Edits, FormatError> {
+    let mut edits = Edits::new();
+    for blank in BLANKS {
+        let is_drawn = |line: &Line| is_rule(line.trimmed()) || could_be_row(line, blank);
+        for block in lines.split(|line| !is_drawn(line)) {
+            let rows = block.iter().filter(|line| !is_rule(line.trimmed()));
+            let (marked, bare): (Vec<&Line>, Vec<&Line>) =
+                rows.filter(|line| !line.is_empty()).partition(|line| has_digit_or_sign(line));
+            let is_grid = marked.len() >= 2 || marked.iter().any(|line| is_spaced_puzzle(line));
+            if !is_grid {
+                continue;
+            }
+            // A line of blanks alone is a row if it looks like the others, and else an ornament.
+            let is_row = |line: &&&Line| marked.iter().any(|row| outline(row) == outline(line));
+            for line in marked.iter().chain(bare.iter().filter(is_row)) {
+                if line.text.contains(blank) {
+                    edits.push((line.number, line.text.replace(blank, ".")));
+                }
+            }
+        }
+    }
+    Ok(edits)
+}
+
+/// Whether a line has only digits, signs and this blank. One with another blank ends the block.
+fn could_be_row(line: &Line, blank: char) -> bool {
+    let belongs = |character: char| {
+        character == blank
+            || character.is_ascii_digit()
+            || is_separator(character)
+            || is_bar(character)
+            || "[]<>^vV∧∨".contains(character)
+    };
+    let has_zero = line.fields().any(|field| field.starts_with('0') || field.contains("00"));
+    line.text.chars().all(belongs) && !has_zero && !is_adorned_number(line, blank)
+}
+
+/// Such as `*** 12 ***`.
+fn is_adorned_number(line: &Line, blank: char) -> bool {
+    let fields: Vec<&str> = line.fields().collect();
+    matches!(fields[..], [left, number, right]
+        if left == right && left.trim_matches(blank).is_empty() && left.len() != number.len())
+}
+
+fn has_digit_or_sign(line: &Line) -> bool {
+    line.text
+        .contains(|character: char| character.is_ascii_digit() || "<>^vV∧∨".contains(character))
+}
+
+/// A whole puzzle on one line, with a separator after each cell.
+fn is_spaced_puzzle(line: &Line) -> bool {
+    line.fields().count() >= 16
+}
+
+/// How many cells a row has, were each one character, and how many fields.
+fn outline(line: &Line) -> (usize, usize) {
+    let is_cell = |character: char| character.is_ascii_digit() || BLANKS.contains(&character);
+    let fields = line.text.split(|character| !is_cell(character)).filter(|field| !field.is_empty());
+    let count = fields.clone().count();
+    (if count > 9 { count } else { fields.map(str::len).sum() }, count)
+}
