@@ -2,36 +2,44 @@
 
 use std::path::PathBuf;
 
-use archipel_core::kinds::Number;
+use archipel_core::kinds::{Number, Source};
 use archipel_problems::external::json_array;
 use archipel_problems::formats::{draw, write_line};
 use archipel_results::cells;
-use archipel_runner::{Answer, Input, Request, solve};
-use archipel_study::{Failure, Registry};
+use archipel_runner::{Answer, Input, Layout, Request, Solver};
+use archipel_study::limits::MOST_FILE_BYTES;
+use archipel_study::{Failure, Registry, instance_names, read_all, read_text};
 use clap::{Args, ValueEnum};
 
 use super::{Exit, Threads};
 use crate::output::{self, counted, duration};
 
 const DEFAULT_SECONDS: f64 = 60.0;
+/// No tour is known to be the shortest, so its search ends after so many generations without a
+/// shorter one, unless the user sets a limit.
+const TOUR_STAGNATION: i64 = 300;
 /// A board with more queens than this is printed as a line.
 const LARGEST_DRAWN: usize = 64;
 
-/// Solve puzzles or place queens, by evolutionary search
+/// Solve puzzles, place queens or find a short tour, by evolutionary search
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   archipel solve sudoku puzzles.txt
   archipel generate futoshiki --size 7 | archipel solve futoshiki -
-  archipel solve queens 1000 --format line")]
+  archipel solve queens 1000 --format line
+  archipel solve tsp cities.csv")]
 pub struct Solve {
     /// The kind of problem
     kind: Kind,
-    /// A file of puzzles, - for standard input, or the number of queens
+    /// A file of puzzles or of cities, - for standard input, or the number of queens
     input: PathBuf,
-    /// The algorithm
-    #[arg(long, value_name = "NAME", default_value = "memetic")]
-    preset: String,
+    /// The algorithm [default: eax for tsp, else memetic]
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// In a Futoshiki's list of pairs, what the first cell is beside the second
+    #[arg(long, value_name = "ORDER")]
+    pairs: Option<Pairs>,
     /// The same seed gives the same search
     #[arg(long, value_name = "S", default_value_t = 1, value_parser = clap::value_parser!(i64).range(0..))]
     seed: i64,
@@ -48,11 +56,27 @@ pub struct Solve {
     format: Format,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
     Sudoku,
     Futoshiki,
     Queens,
+    Tsp,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Pairs {
+    Less,
+    Greater,
+}
+
+impl Pairs {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Less => "less",
+            Self::Greater => "greater",
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -81,8 +105,10 @@ fn whole_number(text: &str) -> Result<u64, String> {
 
 impl Solve {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+        let solver = Solver::new(self.request()?, registry)?;
+        solver.warnings().iter().for_each(|warning| output::warn(warning));
         let (mut answered, mut unsolved, mut printed) = (0, 0, Ok(true));
-        solve(&self.request()?, registry, |answer| {
+        solver.solve(|answer| {
             let text = match self.format {
                 Format::Grid => {
                     format!("{}{}", if answered > 0 { "\n" } else { "" }, drawing(&answer))
@@ -113,32 +139,51 @@ impl Solve {
     }
 
     fn request(&self) -> Result<Request, Failure> {
-        let text = self.input.to_string_lossy();
-        let puzzles = if text == "-" { Input::Standard } else { Input::File(self.input.clone()) };
-        let size = || {
-            whole_number(&text).map_err(|cause| {
-                Failure::input(format!("{text:?} is no number of queens: {cause}"))
-            })
+        if self.pairs.is_some() && self.kind != Kind::Futoshiki {
+            return Err(Failure::input("--pairs is for Futoshiki only"));
+        }
+        let input = match self.kind {
+            Kind::Sudoku => Input::Sudokus(self.source()?),
+            Kind::Futoshiki => Input::Futoshikis(self.source()?, self.pairs.map(Pairs::word)),
+            Kind::Queens => Input::Queens(self.queens()?),
+            Kind::Tsp => Input::Cities(self.source()?),
         };
-        let (kind, input) = match self.kind {
-            Kind::Sudoku => ("sudoku", puzzles),
-            Kind::Futoshiki => ("futoshiki", puzzles),
-            Kind::Queens => ("queens", Input::Size(size()?)),
-        };
+        let is_tour = self.kind == Kind::Tsp;
+        let preset = self.preset.as_deref().unwrap_or(if is_tour { "eax" } else { "memetic" });
+        let has_no_limit = self.evaluations.is_none() && self.seconds.is_none();
         Ok(Request {
-            kind,
             input,
-            preset: self.preset.clone(),
+            preset: preset.to_owned(),
             seed: self.seed,
             evaluations: self.evaluations.map(|budget| budget as i64),
-            seconds: self.seconds.or(self.evaluations.is_none().then_some(DEFAULT_SECONDS)),
+            seconds: self.seconds.or(has_no_limit.then_some(DEFAULT_SECONDS)),
+            stagnation: (is_tour && has_no_limit).then_some(TOUR_STAGNATION),
             threads: self.threads.threads,
         })
+    }
+
+    fn source(&self) -> Result<Source, Failure> {
+        let path = self.input.as_path();
+        if path.as_os_str() == "-" {
+            let text = read_all(std::io::stdin(), 0, "standard input", MOST_FILE_BYTES)?;
+            return Ok(Source::new("stdin", "standard input", text));
+        }
+        let text = read_text(path, MOST_FILE_BYTES)?;
+        Ok(Source::new(&instance_names(&[path])[0], path.display().to_string(), text))
+    }
+
+    fn queens(&self) -> Result<u64, Failure> {
+        let text = self.input.to_string_lossy();
+        whole_number(&text)
+            .map_err(|cause| Failure::input(format!("{text:?} is no number of queens: {cause}")))
     }
 }
 
 fn line(answer: &Answer) -> String {
-    answer.grid.as_ref().map_or_else(|| json_array(&answer.solution), write_line)
+    match &answer.layout {
+        Layout::Grid(grid) => write_line(grid),
+        Layout::Queens | Layout::Tour => json_array(&answer.solution),
+    }
 }
 
 fn row(answer: &Answer) -> String {
@@ -156,16 +201,19 @@ fn drawing(answer: &Answer) -> String {
     let effort =
         format!("{}, {}", counted(answer.evaluations, "evaluation"), duration(answer.seconds));
     let state = match (answer.is_solved(), answer.evaluations) {
+        _ if matches!(answer.layout, Layout::Tour) => {
+            format!("the shortest tour found has length {}, after {effort}", Number(answer.best))
+        }
         (true, 0) => "solved by logic alone".to_owned(),
         (true, _) => format!("solved after {effort}"),
         (false, _) => format!("not solved after {effort}; * marks the conflicts of the best found"),
     };
     let marks = if answer.is_solved() { &[][..] } else { &answer.conflicts };
-    let picture = match &answer.grid {
-        Some(grid) => draw(grid, marks),
-        None if answer.solution.len() <= LARGEST_DRAWN => chessboard(answer),
-        None if answer.is_solved() => line(answer) + "\n",
-        None => {
+    let picture = match &answer.layout {
+        Layout::Grid(grid) => draw(grid, marks),
+        Layout::Queens if answer.solution.len() <= LARGEST_DRAWN => chessboard(answer),
+        _ if answer.is_solved() => line(answer) + "\n",
+        _ => {
             let queen = |(column, &attacked): (&f64, &bool)| {
                 format!("{column}{}", if attacked { "*" } else { "" })
             };

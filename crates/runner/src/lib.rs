@@ -2,7 +2,7 @@
 //!
 //! A [`Runner`] holds the options and the means to cancel. It can [`run`](Runner::run) the stages
 //! of a study, [`estimate`](Runner::estimate) their cost, and [`verify`](Runner::verify) or
-//! [`replay`](Runner::replay) what a folder holds. [`solve()`] races an algorithm on single instances.
+//! [`replay`](Runner::replay) what a folder holds. A [`Solver`] runs a preset once on each instance.
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
 
@@ -15,5 +15,5 @@ mod sweep;
 pub use audit::Verification;
 pub use estimate::Estimate;
 pub use runner::Runner;
-pub use solve::{Answer, Input, Request, solve};
+pub use solve::{Answer, Input, Layout, Request, Solver};
 pub use sweep::{Scope, Shard, Status, SweepSummary, Watcher};

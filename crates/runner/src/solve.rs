@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -13,34 +12,49 @@ use archipel_islands::Archipelago;
 use archipel_problems::attacked_queens;
 use archipel_problems::formats::Puzzle;
 use archipel_problems::grid::{GridProblem, cells_in_conflict};
-use archipel_study::Run;
-use archipel_study::limits::{self, MOST_FILE_BYTES};
-use archipel_study::{Failure, Plan, Registry, Study};
-use archipel_study::{instance_names, read_all, read_text};
+use archipel_study::{Failure, Plan, Registry, Run, Study, limits};
 
-/// Where the instances come from.
+/// What to solve.
 #[derive(Debug, Clone)]
 pub enum Input {
-    /// A file of puzzles.
-    File(PathBuf),
-    /// Puzzles on standard input.
-    Standard,
+    /// A file of Sudokus.
+    Sudokus(Source),
+    /// A file of Futoshikis, and the study's `pairs` for it.
+    Futoshikis(Source, Option<&'static str>),
     /// A number of queens.
-    Size(u64),
+    Queens(u64),
+    /// A file of cities.
+    Cities(Source),
 }
 
-/// What to solve, and how.
+/// What to solve, and how. The limits are for each instance.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
 pub struct Request {
-    pub kind: &'static str,
+    /// The instances.
     pub input: Input,
+    /// The algorithm.
     pub preset: String,
+    /// The study's seed.
     pub seed: i64,
-    /// The limits are for each instance.
+    /// The most evaluations.
     pub evaluations: Option<i64>,
+    /// The most time.
     pub seconds: Option<f64>,
+    /// The most generations without an improvement.
+    pub stagnation: Option<i64>,
+    /// By default, one for each core.
     pub threads: Option<usize>,
+}
+
+/// What a solution stands for.
+#[derive(Debug, Clone)]
+pub enum Layout {
+    /// The puzzle with the solution for its givens.
+    Grid(Puzzle),
+    /// The column of the queen in each row.
+    Queens,
+    /// The cities in the order of the visits.
+    Tour,
 }
 
 /// The best that the search found for one instance.
@@ -48,11 +62,11 @@ pub struct Request {
 pub struct Answer {
     /// The instance's name.
     pub instance: String,
-    /// The puzzle with the solution for its givens; `None` for queens.
-    pub grid: Option<Puzzle>,
+    /// How to show the solution.
+    pub layout: Layout,
     /// As in runs.csv.
     pub solution: Vec<f64>,
-    /// For each cell or queen, whether it breaks a rule.
+    /// For each cell or queen, whether it breaks a rule. A tour breaks none.
     pub conflicts: Vec<bool>,
     /// The solution's fitness.
     pub best: f64,
@@ -69,116 +83,146 @@ impl Answer {
     }
 }
 
-/// Solves the instances side by side, and hands each answer over in input order.
-/// If `deliver` returns false, the rest are dropped.
-pub fn solve(
-    request: &Request,
-    registry: &Registry,
+/// A request whose instances have been read and whose preset fits them.
+pub struct Solver {
+    study: Arc<Study>,
+    is_tour: bool,
+    threads: Option<usize>,
+}
+
+impl Solver {
+    /// Checks the request. Nothing runs yet.
+    pub fn new(request: Request, registry: &Registry) -> Result<Self, Failure> {
+        let (is_tour, threads) = (matches!(request.input, Input::Cities(_)), request.threads);
+        // The user wrote no study that a message could point into.
+        let study =
+            study(request, registry).map_err(|failure| Failure { place: None, ..failure })?;
+        Ok(Self { study: Arc::new(study), is_tour, threads })
+    }
+
+    /// What the user should know about the instances.
+    pub fn warnings(&self) -> &[String] {
+        self.study.warnings()
+    }
+
+    /// Solves the instances side by side, and hands each answer over in input order.
+    /// If `deliver` returns false, the rest are dropped.
+    pub fn solve(&self, deliver: impl FnMut(Answer) -> bool) -> Result<(), Failure> {
+        let plan = Plan::search(&self.study);
+        let (next, abandoned) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
+        let (sender, answers) = crossbeam_channel::unbounded();
+        limits::thread_pool(self.threads)?.in_place_scope(|scope| {
+            let (plan, next, abandoned) = (&plan, &next, &abandoned);
+            scope.spawn_broadcast(move |_, _| {
+                while !abandoned.load(Relaxed) {
+                    let index = next.fetch_add(1, Relaxed);
+                    if index >= plan.count() {
+                        break;
+                    }
+                    // Nobody listens once the rest are dropped.
+                    let _ = sender.send((index, self.answer(&plan.run(index), abandoned)));
+                }
+            });
+            let delivered = deliver_in_order(answers.iter().take(plan.count()), deliver);
+            abandoned.store(true, Relaxed);
+            delivered
+        })
+    }
+
+    fn answer(&self, run: &Run<'_>, abandoned: &Arc<AtomicBool>) -> Result<Answer, Failure> {
+        let (started, instance) = (Instant::now(), run.group.instance);
+        let model = run.group.assemble()?.model;
+        let result = Archipelago::new(&model, run.seed, abandoned.clone()).finish(&mut ());
+        let result = result
+            .map_err(Failure::work)?
+            .ok_or_else(|| Failure::work("the search was abandoned"))?;
+        let seconds = started.elapsed().as_secs_f64();
+
+        let numbers = result.solution.iter();
+        let (layout, conflicts) =
+            match (&*instance.problem as &dyn Any).downcast_ref::<GridProblem>() {
+                Some(grid) => {
+                    let givens: Vec<u8> = numbers.map(|&digit| digit as u8).collect();
+                    let conflicts = cells_in_conflict(grid.puzzle(), &givens);
+                    (Layout::Grid(Puzzle { givens, ..grid.puzzle().clone() }), conflicts)
+                }
+                None if self.is_tour => {
+                    // This fails unless the tour visits each city once.
+                    instance.problem.rescore(&result.solution).map_err(Failure::work)?;
+                    (Layout::Tour, Vec::new())
+                }
+                None => {
+                    let columns: Vec<usize> = numbers.map(|&column| column as usize).collect();
+                    (Layout::Queens, attacked_queens(&columns))
+                }
+            };
+        // With no gene left there was nothing to search.
+        let has_genes = model.problem().describe().shape.length() > 0;
+        Ok(Answer {
+            instance: instance.name.clone(),
+            layout,
+            solution: result.solution,
+            conflicts,
+            best: result.best,
+            evaluations: if has_genes { result.evaluations } else { 0 },
+            seconds,
+        })
+    }
+}
+
+/// Holds back each answer until those before it have been delivered.
+fn deliver_in_order(
+    answers: impl Iterator<Item = (usize, Result<Answer, Failure>)>,
     mut deliver: impl FnMut(Answer) -> bool,
 ) -> Result<(), Failure> {
-    let plan = Plan::search(&Arc::new(study(request, registry)?));
-    let (taken, abandoned) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
-    let (sender, answers) = crossbeam_channel::unbounded();
-    limits::thread_pool(request.threads)?.in_place_scope(|scope| {
-        let (plan, taken, abandoned) = (&plan, &taken, &abandoned);
-        scope.spawn_broadcast(move |_, _| {
-            let indices = std::iter::repeat_with(|| taken.fetch_add(1, Relaxed));
-            for index in
-                indices.take_while(|&index| index < plan.count() && !abandoned.load(Relaxed))
-            {
-                let _ = sender.send((index, answer(&plan.run(index), abandoned)));
+    let (mut waiting, mut next) = (BTreeMap::new(), 0);
+    for (index, answer) in answers {
+        waiting.insert(index, answer);
+        while let Some(answer) = waiting.remove(&next) {
+            if !deliver(answer?) {
+                return Ok(());
             }
-        });
-        let mut early = BTreeMap::new();
-        let mut in_order = (0..plan.count()).map_while(|index| {
-            while !early.contains_key(&index) {
-                early.extend([answers.recv().ok()?]);
-            }
-            early.remove(&index)
-        });
-        let ended = in_order.find_map(|answer| match answer {
-            Ok(answer) => (!deliver(answer)).then_some(Ok(())),
-            Err(failure) => Some(Err(failure)),
-        });
-        abandoned.store(true, Relaxed);
-        ended.unwrap_or(Ok(()))
-    })
+            next += 1;
+        }
+    }
+    Ok(())
 }
 
-fn study(request: &Request, registry: &Registry) -> Result<Study, Failure> {
-    let source = match &request.input {
-        Input::File(path) => Source::new(
-            &instance_names(&[path])[0],
-            path.display().to_string(),
-            read_text(path, MOST_FILE_BYTES)?,
-        ),
-        Input::Standard => Source::new(
-            "stdin",
-            "standard input",
-            read_all(std::io::stdin(), 0, "standard input", MOST_FILE_BYTES)?,
-        ),
-        Input::Size(_) => Source::new("", "", ""),
-    };
-    let instances = match request.input {
-        Input::Size(size) => ("problem.size", Value::Real(size as f64)),
-        _ => ("problem.instances", source.name.as_str().into()),
-    };
-    let mut keys = BTreeMap::from([
-        instances,
+fn study(request: Request, registry: &Registry) -> Result<Study, Failure> {
+    let mut keys = vec![
         ("seed", Value::Integer(request.seed)),
         ("replicates", Value::Integer(1)),
-        ("problem.kind", request.kind.into()),
         ("log.history", "none".into()),
         ("defaults.preset", request.preset.as_str().into()),
-    ]);
+    ];
     keys.extend(request.evaluations.map(|budget| ("stop.evaluations", Value::Integer(budget))));
     keys.extend(request.seconds.map(|seconds| ("stop.seconds", Value::Real(seconds))));
-    let read = |keys: &BTreeMap<&str, Value>| {
-        Study::from_keys(keys.clone(), vec![source.clone()], registry)
+    keys.extend(request.stagnation.map(|count| ("stop.stagnation", Value::Integer(count))));
+    let (kind, sources) = match request.input {
+        Input::Sudokus(source) => ("sudoku", vec![source]),
+        Input::Futoshikis(source, pairs) => {
+            keys.extend(pairs.map(|pairs| ("problem.pairs", pairs.into())));
+            ("futoshiki", vec![source])
+        }
+        Input::Queens(size) => {
+            keys.push(("problem.size", Value::Real(size as f64)));
+            ("queens", Vec::new())
+        }
+        Input::Cities(source) => ("tsp", vec![source]),
     };
-    let study = read(&keys).or_else(|failure| {
+    keys.push(("problem.kind", kind.into()));
+    keys.extend(sources.iter().map(|source| ("problem.instances", source.name.as_str().into())));
+
+    match Study::from_keys(keys.clone(), sources.clone(), registry) {
         // A preset whose roulette weighs by fitness needs the fitness that is maximised.
-        let from_preset =
-            failure.place.as_ref().is_some_and(|place| place.document.name.starts_with("preset "));
-        keys.insert("problem.fitness", "score".into());
-        from_preset.then(|| read(&keys).ok()).flatten().ok_or(failure)
-    });
-    // The user wrote no study that a message could point into.
-    study.map_err(|failure| Failure { place: None, ..failure })
+        Err(failure) if is_in_preset(&failure) => {
+            keys.push(("problem.fitness", "score".into()));
+            Study::from_keys(keys, sources, registry).map_err(|_| failure)
+        }
+        study => study,
+    }
 }
 
-fn answer(run: &Run<'_>, abandoned: &Arc<AtomicBool>) -> Result<Answer, Failure> {
-    let (started, instance) = (Instant::now(), run.group.instance);
-    let model = run.group.assemble()?.model;
-    let outcome = Archipelago::new(&model, run.seed, abandoned.clone()).finish(&mut ());
-    let outcome =
-        outcome.map_err(Failure::work)?.ok_or_else(|| Failure::work("the search was abandoned"))?;
-    let seconds = started.elapsed().as_secs_f64();
-
-    let numbers = outcome.solution.iter();
-    let (grid, conflicts) = match (&*instance.problem as &dyn Any)
-        .downcast_ref::<GridProblem>()
-        .map(GridProblem::puzzle)
-    {
-        Some(puzzle) => {
-            let givens: Vec<u8> = numbers.map(|&digit| digit as u8).collect();
-            let conflicts = cells_in_conflict(puzzle, &givens);
-            (Some(Puzzle { givens, ..puzzle.clone() }), conflicts)
-        }
-        None => {
-            (None, attacked_queens(&numbers.map(|&column| column as usize).collect::<Vec<_>>()))
-        }
-    };
-    // With no gene left there was nothing to search.
-    let evaluations =
-        if model.problem().describe().shape.length() == 0 { 0 } else { outcome.evaluations };
-    Ok(Answer {
-        instance: instance.name.clone(),
-        grid,
-        solution: outcome.solution,
-        conflicts,
-        best: outcome.best,
-        evaluations,
-        seconds,
-    })
+fn is_in_preset(failure: &Failure) -> bool {
+    failure.place.as_ref().is_some_and(|place| place.document.name.starts_with("preset "))
 }
