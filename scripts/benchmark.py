@@ -1,19 +1,22 @@
 #!/usr/bin/env python3
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["python-sat>=1.8"]
+# dependencies = ["numpy>=1.26", "pygmo>=2.19", "python-sat>=1.8"]
 # ///
 """Prints the manual's tables of speed: `uv run scripts/benchmark.py peers`.
 
-Only `sat` needs python-sat. Set ARCHIPEL to time another binary than this checkout's.
+`sat` needs python-sat, and `nsga2` pygmo. `python` needs pymoo, DEAP and the installed archipel
+package. Set ARCHIPEL to time another binary than this checkout's.
 """
 
 import argparse
 
-from benchmarks import external, peers, sat, scaling, threads
+from benchmarks import external, nsga2, peers, python_peers, sat, scaling, threads
 
 TABLES = {
     "peers": peers.measure,
+    "nsga2": nsga2.measure,
+    "python": python_peers.measure,
     "variants": scaling.measure_variants,
     "scaling": scaling.measure_growth,
     "threads": threads.measure,
