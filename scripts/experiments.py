@@ -20,13 +20,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "crates" / "python"
 
 from archipel.plotting.style import paper_style
 from benchmarks.binary import PROJECT, archipel
-from findings import asynchronous, classic_parts, futoshiki_claims, memetic_tuning, topologies
+from findings import asynchronous, classic_parts, futoshiki_claims, islands, memetic_tuning
 from findings.results import Results
 
 EXPERIMENTS = {
     "futoshiki-claims": futoshiki_claims.report,
     "classic-parts": classic_parts.report,
-    "topologies": topologies.report,
+    "islands": islands.report,
     "asynchronous": asynchronous.report,
     "memetic-tuning": memetic_tuning.report,
 }

@@ -16,7 +16,7 @@ def report(studies: dict[str, Results]) -> Report:
         )
         points.set(linestyle="none", markevery=None)
         medians = (rounded(runs[column].median()) for column in ("seconds", "evaluations"))
-        rows.append([name, solved(runs), *medians, studies["uneven"].verdicts(str(name), "sync")])
+        rows.append([name, solved(runs), *medians, studies["uneven"].verdict(str(name), "sync")])
     panel.set(xlim=(0, None), ylim=(0, None))
     panel.legend()
     header = ["Mode", "Solved", "Median seconds", "Median evaluations", "Verdict on evaluations"]

@@ -17,7 +17,7 @@ def report(studies: dict[str, Results]) -> Report:
             name,
             f"{runs['best'].median():g}",
             f"{runs['best'].min()} to {runs['best'].max()}",
-            lottery.verdicts(str(name), "lottery"),
+            lottery.verdict(str(name), "lottery"),
         ]
         for name, runs in lottery.table("runs").groupby("algorithm", sort=False)
     ]
@@ -28,7 +28,7 @@ def report(studies: dict[str, Results]) -> Report:
             rounded(runs["generations"].median()),
             rounded(per_success(runs, "evaluations")),
             rounded(1e3 * per_success(runs, "seconds")),
-            queens.verdicts(str(name), "memetic"),
+            queens.verdict(str(name), "memetic"),
         ]
         for name, runs in queens.timed_runs().groupby("algorithm", sort=False)
     ]

@@ -38,8 +38,9 @@ def report(studies: dict[str, Results]) -> Report:
                 ]
             )
         for algorithm, baseline in CONTRASTS:
-            found = (study.verdicts(algorithm, baseline, size) for size in SIZES)
-            verdicts.append([encoding, f"{algorithm} against {baseline}", *found])
+            found = (study.verdicts_on(algorithm, baseline, size) for size in SIZES)
+            overall = study.verdict(algorithm, baseline)
+            verdicts.append([encoding, f"{algorithm} against {baseline}", overall, *found])
 
     cases = list(product(ENCODINGS, SIZES))
     titles = [f"{size}, {encoding} encoding" for encoding, size in cases]
@@ -52,6 +53,6 @@ def report(studies: dict[str, Results]) -> Report:
     header = ["Encoding", "Algorithm", "Population", "Rate", *SIZES, "Diversity"]
     tables = {
         "shares": markdown(header, shares),
-        "verdicts": markdown(["Encoding", "Test", *SIZES], verdicts),
+        "verdicts": markdown(["Encoding", "Test", "Overall", *SIZES], verdicts),
     }
     return tables, figure

@@ -22,7 +22,7 @@ def report(studies: dict[str, Results]) -> Report:
                     rounded(runs["seconds"].mean()),
                 ]
             title = f"best of the grid: `{runs['label'].iloc[0]}`" if name == "grid" else name
-            rows.append([title, *figures, study.verdicts(str(name), "preset")])
+            rows.append([title, *figures, study.verdict(str(name), "preset")])
         header = (
             ["Solved", "ERT", "ms a solution"]
             if has_target

@@ -1,5 +1,6 @@
 """What the experiments' reports share."""
 
+import functools
 import io
 import math
 from collections.abc import Iterable, Sequence
@@ -30,18 +31,30 @@ class Results:
     def timed_runs(self) -> pd.DataFrame:
         return self.table("runs").merge(pd.read_csv(self.folder / "timing.csv"))
 
-    def verdicts(self, algorithm: str, baseline: str, instances: str = "") -> str:
-        """Say what `archipel compare` finds, on the instances whose names hold this text."""
+    def comparison(self, algorithm: str, baseline: str) -> pd.DataFrame:
+        """Return the algorithm's rows of `archipel compare`, one for each instance."""
+        rows = compared(self.folder, baseline)
+        return rows[rows["algorithm"] == algorithm]
+
+    def verdict(self, algorithm: str, baseline: str) -> str:
+        """Return the overall verdict."""
         if algorithm == baseline:
             return ""
-        printed = output_of("compare", self.folder, "--baseline", baseline, "--format", "csv")
-        rows = pd.read_csv(io.StringIO(printed))
-        own = rows[(rows["algorithm"] == algorithm) & rows["instance"].str.contains(instances)]
-        if len(own) == 1:
-            return str(own["verdict"].iloc[0])
-        counts = {verdict: (own["verdict"] == verdict).sum() for verdict in ("better", "worse")}
+        return str(self.comparison(algorithm, baseline)["overall_verdict"].iloc[0])
+
+    def verdicts_on(self, algorithm: str, baseline: str, instances: str) -> str:
+        """Count the verdicts on the instances whose names hold this text."""
+        rows = self.comparison(algorithm, baseline)
+        verdicts = rows.loc[rows["instance"].str.contains(instances), "verdict"]
+        counts = {verdict: (verdicts == verdict).sum() for verdict in ("better", "worse")}
         found = [f"{verdict} on {count}" for verdict, count in counts.items() if count]
-        return f"{', '.join(found)} of {len(own)}" if found else "no evidence"
+        return f"{', '.join(found)} of {len(verdicts)}" if found else "no evidence"
+
+
+@functools.cache
+def compared(folder: Path, baseline: str) -> pd.DataFrame:
+    printed = output_of("compare", folder, "--baseline", baseline, "--format", "csv")
+    return pd.read_csv(io.StringIO(printed))
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -77,7 +77,7 @@ def report(studies: dict[str, Results]) -> Report:
         ("unlike", "tuned"),
         ("unlike", "untuned"),
     ]:
-        found = (studies[name].verdicts(algorithm, baseline) for name in PROBLEMS)
+        found = (studies[name].verdict(algorithm, baseline) for name in PROBLEMS)
         verdicts.append([f"{algorithm} against {baseline}", *found])
     names = ["Trap (higher is better)", "Rastrigin", "Futoshiki"]
     intervals = [f"Interval {interval:g}" for interval in times.columns]
