@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Checks that a study gives the same bytes on a real Slurm, with one task killed and another
-# requeued, as in a plain run. It needs Python 3 and what slurm-cluster.sh needs.
+# Checks `archipel submit` on a real Slurm: disturbed and throttled jobs must give the bytes of a
+# plain run, and a task that gets nowhere must not come back. It needs Python 3 and what
+# slurm-cluster.sh needs.
 #
 # usage: slurm-check.sh [BINARY]     (default: target/release/archipel)
 set -euo pipefail
@@ -41,7 +42,6 @@ eval "$exports"
 
 awkward="$work/it's \"50%j\" of \$HOME"
 study=$awkward/study.toml
-results=$awkward/results
 mkdir "$awkward"
 # The pause keeps tasks alive long enough to be disturbed, however fast the machine is.
 cat >"$awkward/fitness.py" <<'END'
@@ -49,7 +49,7 @@ import json, os, sys, time
 
 pause = 0.004 if "SLURM_JOB_ID" in os.environ else 0
 for line in sys.stdin:
-    time.sleep(pause)
+    time.sleep(float(os.environ.get("PAUSE", pause)))
     print(sum(json.loads(line)), flush=True)
 END
 cat >"$study" <<'END'
@@ -81,36 +81,68 @@ replicates = 3
 END
 sets=(--set 'algorithm.ring.islands=[2, 4]')
 
-"$archipel" run "$study" "${sets[@]}" -o "$work/plain" -j 1 >"$work/plain.log" 2>&1 ||
-    fail "the plain run failed"
-ARCHIPEL_CHECKPOINT_SECONDS=0.5 \
-    "$archipel" submit "$study" "${sets[@]}" -o "$results" --shards 3 >"$work/jobs"
-read -r search _ <"$work/jobs"
-
 count() { find "$results/store" -name "*.$1" | wc -l; }
 all_are_midway() { (($(count journal) >= 3 && $(count checkpoint) >= 3)); }
 queue_is_empty() {
     local queue
     queue=$(squeue --noheader) && [[ -z $queue ]]
 }
-
-await 60 all_are_midway
-say "killing task 1 and requeueing task 2 of job $search"
-scancel --signal=KILL --full "${search}_1"
-scontrol requeue "${search}_2"
-await 240 queue_is_empty
+has_ended() { [[ -z $(squeue --noheader --jobs "$1") ]]; }
+id_of() { awk -v name="$1" '$2 == name { print $1 }' "$work/jobs"; }
 
 # Equal bytes prove little if the last job did all the work, or nothing was disturbed.
 expect() {
     grep -q -- "$2" "$results/store/slurm-$1.log" || fail "the log of job $1 does not say \"$2\""
 }
-{ read -r _ && read -r gather_search _ && read -r confirm _ && read -r gather _; } <"$work/jobs"
-expect "${search}_2" "from before. Run the same command without --shard"
-expect "$gather_search" "^[1-9][0-9]* runs\? in"
-expect "${confirm}_1" "^2 runs in"
-expect "$gather" "^0 runs in"
 
-diff --brief --exclude=timing.csv --exclude=store "$work/plain" "$results" ||
-    fail "the results differ from those of a plain run"
-"$archipel" verify "$results" --allow-program
-say "the results are those of a plain run, byte for byte"
+# Takes the options that the study was submitted with.
+expect_plain_results() {
+    local plain
+    plain=$(mktemp -d -p "$work")
+    "$archipel" run "$study" "$@" -o "$plain" -j 1 >"$plain.log" 2>&1 || fail "the plain run failed"
+    diff --brief --exclude=timing.csv --exclude=report.html --exclude=store "$plain" "$results" ||
+        fail "the results differ from those of a plain run"
+    "$archipel" verify "$results" --allow-program
+    say "the results are those of a plain run, byte for byte"
+}
+
+say "killing task 1, requeueing task 2, and warning task 3 of its time limit"
+results=$awkward/disturbed
+ARCHIPEL_CHECKPOINT_SECONDS=0.5 \
+    "$archipel" submit "$study" "${sets[@]}" -o "$results" --shards 3 >"$work/jobs"
+search=$(id_of search)
+await 60 all_are_midway
+scancel --signal=KILL --full "${search}_1"
+scontrol requeue "${search}_2"
+scancel --signal=USR1 --batch "${search}_3"
+await 240 queue_is_empty
+for task in 2 3; do
+    expect "${search}_$task" "from before. Run the same command without --shard"
+done
+expect "$(id_of gather-search)" "^[1-9][0-9]* runs\? in"
+expect "$(id_of confirm)_1" "^2 runs in"
+expect "$(id_of gather)" "^0 runs in"
+expect_plain_results "${sets[@]}"
+
+say "submitting a race, quietly and with one task at a time"
+results=$awkward/race
+race=(--set search.method=race --set 'population=[12, 16, 20, 24]' --set algorithm.ring.islands=2)
+PAUSE=0 "$archipel" submit "$study" "${race[@]}" -o "$results" --shards 2 \
+    -- --quiet --array=1-2%1 >"$work/jobs"
+scontrol show job "$(id_of confirm)" | grep ArrayTaskThrottle=1 >/dev/null ||
+    fail "the throttle was lost"
+await 240 queue_is_empty
+while read -r id name; do
+    [[ $name != gather* ]] || expect "$id" "^0 runs in"
+done <"$work/jobs"
+[[ $(grep -c Name=archipel-gather-round-1 "$work/cluster/jobs.log") == 1 ]] ||
+    fail "the first round did not have exactly one gathering job"
+expect_plain_results "${race[@]}"
+
+say "letting a task run out of time before its first answer"
+results=$awkward/stalled
+PAUSE=1000 "$archipel" submit "$study" -o "$results" --shards 1 -- --time=2 >"$work/jobs"
+search=$(id_of search)
+await 150 has_ended "$search"
+expect "${search}_1" "^Not requeued"
+say "it was not requeued"

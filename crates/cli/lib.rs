@@ -66,7 +66,6 @@ pub fn main_with(registry: Registry) -> ExitCode {
 /// again, if that is not just the process's own executable. Returns the exit status.
 #[doc(hidden)]
 pub fn main_from(registry: Registry, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
-    let _ = launcher;
     let command = match CommandLine::try_parse_from(arguments) {
         Ok(line) => line.command,
         Err(usage) => {
@@ -74,7 +73,7 @@ pub fn main_from(registry: Registry, launcher: Vec<OsString>, arguments: Vec<OsS
             return usage.exit_code() as u8;
         }
     };
-    let exit = command.execute(&registry).unwrap_or_else(|failure| {
+    let exit = command.execute(&registry, &launcher).unwrap_or_else(|failure| {
         output::complain(&failure);
         if failure.fault == Fault::Input { Exit::BadInput } else { Exit::Failed }
     });

@@ -78,16 +78,3 @@ fn a_closed_pipe_is_no_failure() {
         assert_eq!(finish(bench.command(arguments).stdout(Stdio::from(writer)), 0).notes, "");
     }
 }
-
-#[test]
-fn slurm_scripts_keep_paths_and_values_as_text() {
-    let bench = Bench::new();
-    bench.write("study.toml", crate::bench::SMALL);
-    let scripts =
-        finish(bench.command("submit study.toml --shards 3 --dry-run -o").arg("a 'b' $(c)"), 0)
-            .output;
-    assert!(
-        scripts.contains(r"/a '\''b'\'' $(c)' ") && scripts.matches("--array=1-3").count() == 2
-    );
-    assert_eq!(bench.files("").len(), 1);
-}

@@ -13,4 +13,6 @@ mod refusals;
 mod released_folders;
 mod repeatability;
 mod results;
+#[cfg(unix)]
+mod slurm;
 mod solving;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::slurm::shell_word;
+use crate::slurm::shell_words;
 use archipel_study::Failure;
 use clap::Args;
 
@@ -48,7 +48,10 @@ impl Init {
                 .map_err(Failure::file("write", path))?;
             output::note(&format!("Wrote {}.", path.display()));
         }
-        output::note(&format!("Next: archipel run {}", shell_word(&study.to_string_lossy())));
+        output::note(&format!(
+            "Next: archipel run {}",
+            shell_words(&[study.display().to_string()])?
+        ));
         Ok(Exit::Done)
     }
 }

@@ -11,6 +11,7 @@ mod run;
 mod solve;
 mod submit;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -67,7 +68,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+    pub fn execute(self, registry: &Registry, launcher: &[OsString]) -> Result<Exit, Failure> {
         let (variable, levels) = CAP_VARIABLE;
         if let Some(level) =
             std::env::var(variable).ok().filter(|level| !levels.contains(&level.as_str()))
@@ -89,7 +90,7 @@ impl Command {
             Self::Replay(command) => command.execute(registry),
             Self::Verify(command) => command.execute(registry),
             Self::Export(command) => command.execute(),
-            Self::Submit(command) => command.execute(registry),
+            Self::Submit(command) => command.execute(registry, launcher),
             Self::List => list::execute(registry),
             Self::Init(command) => command.execute(),
         }

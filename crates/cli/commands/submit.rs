@@ -1,13 +1,15 @@
 //! `archipel submit`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::slurm::{Submission, shell_word};
+use archipel_runner::Runner;
 use archipel_study::{Failure, Registry};
 use clap::Args;
 
 use super::{Exit, Overrides};
 use crate::output;
+use crate::slurm::{Job, Submission, queue, shell_words};
 
 /// Send a study to Slurm as an array of shards, followed by a job that gathers them
 #[derive(Args)]
@@ -25,6 +27,9 @@ pub struct Submit {
     shards: u16,
     #[command(flatten)]
     overrides: Overrides,
+    /// Go on in the folder although a file that the problem's `command` names has changed
+    #[arg(long)]
+    allow_changed_program: bool,
     /// Print the scripts, and submit nothing
     #[arg(long)]
     dry_run: bool,
@@ -34,26 +39,43 @@ pub struct Submit {
 }
 
 impl Submit {
-    pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
+    pub fn execute(self, registry: &Registry, launcher: &[OsString]) -> Result<Exit, Failure> {
         let study = self.overrides.study(Some(&self.study), registry)?;
-        let (sets, shards, options) = (&self.overrides.sets, self.shards.into(), &self.options);
-        let submission =
-            Submission { study: &self.study, sets, folder: &self.output, shards, options };
-        if !self.dry_run {
-            let mut printed = Ok(true);
-            submission.submit(&study, |job, id| {
-                printed = output::print(&format!("{id} {}\n", job.name))
-            })?;
-            return printed.map(|_| Exit::Done);
+        let submission = Submission {
+            launcher,
+            study: &self.study,
+            sets: &self.overrides.sets,
+            folder: &self.output,
+            shards: self.shards.into(),
+            options: &self.options,
+        };
+        let jobs = submission.jobs(&study)?;
+        if self.dry_run {
+            return print_scripts(&jobs);
         }
-        for (index, job) in submission.jobs(&study)?.iter().enumerate() {
-            let options: Vec<String> =
-                job.options.iter().map(|option| shell_word(option)).collect();
-            let after = if index > 0 { " --dependency=afterany:<the job above>" } else { "" };
-            // A line break in a path must not end the comment.
-            let command = format!("sbatch {}{after}", options.join(" ")).replace('\n', "\n# ");
-            output::print(&format!("# {command}\n{}\n", job.script))?;
+
+        queue::check_available()?;
+        // This records a changed program in the folder, so the jobs need no such permission.
+        let allow_changed_program = self.allow_changed_program;
+        Runner { allow_changed_program, ..Runner::default() }.prepare(&study, &self.output)?;
+        // A closed output must not leave the chain half submitted.
+        let mut printed = Ok(true);
+        let chain = queue::submit(&jobs, |job, queued| {
+            printed = output::print(&format!("{} {}\n", queued.id, job.name));
+        })?;
+        if let Some(option) = chain.first().and_then(queue::Queued::cluster_option) {
+            output::note(&format!("To reach these jobs, give squeue and scancel {option}"));
         }
-        Ok(Exit::Done)
+        printed.map(|_| Exit::Done)
     }
+}
+
+fn print_scripts(jobs: &[Job]) -> Result<Exit, Failure> {
+    for (index, job) in jobs.iter().enumerate() {
+        let after = if index > 0 { " --dependency=afterany:<the job above>" } else { "" };
+        // A line break in a path must not end the comment.
+        let options = shell_words(&job.options)?.replace('\n', "\n# ");
+        output::print(&format!("# sbatch {options}{after}\n{}\n", job.script))?;
+    }
+    Ok(Exit::Done)
 }
