@@ -46,11 +46,7 @@ pub fn complain(failure: &Failure) {
 
 /// A count with its noun, as in "1 run" and "1,200 runs".
 pub fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        archipel_report::render::thousands(count),
-        if count == 1 { "" } else { "s" }
-    )
+    format!("{} {noun}{}", archipel_report::thousands(count), if count == 1 { "" } else { "s" })
 }
 
 /// A time in the unit that suits it.

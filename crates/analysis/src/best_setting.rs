@@ -73,7 +73,7 @@ fn count_instances<T>(settings: &[Vec<T>]) -> usize {
 
 /// How one setting did on one instance.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standing {
+struct Standing {
     success_rate: f64,
     running_time: f64,
     median_cost: f64,
@@ -81,7 +81,7 @@ pub struct Standing {
 
 impl Standing {
     /// Sums up the runs. Having none is the worst standing of all.
-    pub fn of(runs: &[Observation]) -> Self {
+    fn of(runs: &[Observation]) -> Self {
         let running_time = expected_running_time(runs);
         if runs.is_empty() {
             return Self { success_rate: 0.0, running_time, median_cost: f64::INFINITY };
@@ -92,11 +92,6 @@ impl Standing {
             median_cost: median(runs.iter().map(|run| run.cost)),
         }
     }
-}
-
-/// The first of the settings that tie on their standings.
-pub fn best_setting(settings: &[Vec<Standing>]) -> usize {
-    leaders(settings)[0]
 }
 
 /// The settings that no other beats on success rate, then running time, then median cost.

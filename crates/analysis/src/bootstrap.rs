@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::observation::{evaluations_per_success, shows_spread};
+use crate::observation::evaluations_per_success;
 use crate::{Interval, Observation};
 
 pub(crate) const RESAMPLES: usize = 999;
@@ -20,22 +20,6 @@ pub fn running_time_interval(runs: &[Observation], seed: u64) -> Interval {
         return Interval { low: f64::INFINITY, high: f64::INFINITY };
     }
     bootstrap(seed, TAIL, |generator| resampled_running_time(runs, generator))
-}
-
-/// An interval for the first sample's expected running time over the second's.
-///
-/// There is none if a sample has one run or no success: resampling it would always give the same,
-/// and feign certainty.
-pub fn running_time_ratio_interval(
-    first: &[Observation],
-    second: &[Observation],
-    seed: u64,
-) -> Option<Interval> {
-    (shows_spread(first) && shows_spread(second)).then(|| {
-        bootstrap(seed, TAIL, |generator| {
-            resampled_running_time(first, generator) / resampled_running_time(second, generator)
-        })
-    })
 }
 
 /// From the `tail`-th lowest to the `tail`-th highest value of a statistic that is never negative.
@@ -91,9 +75,7 @@ mod tests {
 
     #[test]
     fn agrees_with_scipy() {
-        let (first, second) = (sixty(40, 20), sixty(25, 30));
-        assert_near(running_time_interval(&first, 1), 675.0, 1255.0);
-        assert_near(running_time_ratio_interval(&first, &second, 1).unwrap(), 0.2973, 0.8330);
+        assert_near(running_time_interval(&sixty(40, 20), 1), 675.0, 1255.0);
     }
 
     #[test]
@@ -113,16 +95,6 @@ mod tests {
         let rare = sixty(1, 500);
         let interval = running_time_interval(&rare, 1);
         assert!(interval.low.is_finite() && interval.high == NEVER);
-        let ratio = running_time_ratio_interval(&rare, &rare, 1);
-        assert_eq!(ratio, Some(Interval { low: 0.0, high: NEVER }));
-    }
-
-    #[test]
-    fn a_sample_that_cannot_vary_gives_the_ratio_no_interval() {
-        let (some, none, one) = (sixty(40, 20), sixty(0, 1), runs(&[70], 0));
-        assert_eq!(running_time_interval(&one, 1), Interval { low: 70.0, high: 70.0 });
-        assert_eq!(running_time_ratio_interval(&some, &one, 1), None);
-        assert_eq!(running_time_ratio_interval(&none, &some, 1), None);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::observation::runs;
-use crate::{Observation, ert_ratio, van_elteren};
+use crate::{Observation, ert, ert_ratio, van_elteren};
 
 const STUDIES: u32 = 1000;
 
@@ -68,10 +68,23 @@ fn a_reliable_interval_holds_the_true_ratio_nineteen_times_in_twenty() {
     for (size, factor) in SIZES.into_iter().flat_map(|size| [(size, 1.0), (size, 0.4)]) {
         let truth = true_ert(size.0, factor) / true_ert(size.0, 1.0);
         let held = share(size, factor, |pairs| {
-            let ends = ert_ratio(pairs, 1).filter(|ratio| ratio.is_reliable)?.interval?;
+            let ends = ert_ratio(pairs, 1)?.reliable_interval()?;
             Some(ends.low <= truth && truth <= ends.high)
         });
         println!("{size:?}, factor {factor}: {held:.3} hold");
         assert!((0.925..=0.975).contains(&held), "{held} at {size:?} with a factor of {factor}");
+    }
+}
+
+#[test]
+fn the_interval_of_one_running_time_holds_at_least_nine_times_in_ten() {
+    for (count, factor) in [(20, 0.1), (20, 1.0), (20, 4.0), (30, 0.1), (30, 1.0), (100, 0.1)] {
+        let truth = true_ert(1, factor);
+        let held = share((1, count), factor, |pairs| {
+            let ends = ert(pairs[0].0, 1).reliable_interval()?;
+            Some(ends.low <= truth && truth <= ends.high)
+        });
+        println!("{count} runs, factor {factor}: {held:.3} hold");
+        assert!((0.9..=0.975).contains(&held), "{held} at {count} runs with a factor of {factor}");
     }
 }

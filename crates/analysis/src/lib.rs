@@ -19,28 +19,23 @@ mod bootstrap;
 #[cfg(test)]
 mod calibration;
 mod distributions;
-mod ert_ratio;
+mod ert;
 mod holm;
 mod hypervolume;
-mod mean_ratio;
 mod observation;
 mod order;
 mod rank_test;
 mod success;
 
 pub use across_instances::{Friedman, critical_difference, friedman, wilcoxon};
-pub use best_setting::{SettingChoice, Standing, best_setting, choose_setting, mean_ranks};
-pub use bootstrap::{running_time_interval, running_time_ratio_interval};
-pub use ert_ratio::{ErtRatio, ert_ratio};
+pub use best_setting::{SettingChoice, choose_setting, mean_ranks};
+pub use bootstrap::running_time_interval;
+pub use ert::{ert, ert_ratio};
 pub use holm::holm;
 pub use hypervolume::{MOST_OBJECTIVES, hypervolume};
-pub use mean_ratio::{mean_ratio, mean_ratio_interval};
-pub use observation::Observation as Trial;
 pub use observation::{Observation, expected_running_time, run_ranks, successes};
 pub use order::{median, quantile, ranks};
-pub use rank_test::{
-    RankTest, a12, mann_whitney, rank_test, smallest_mann_whitney_p, smallest_p, van_elteren,
-};
+pub use rank_test::{RankTest, a12, mann_whitney, rank_test, smallest_p, van_elteren};
 pub use success::{fisher, wilson};
 
 use distributions::Z;
@@ -55,6 +50,24 @@ pub struct Interval {
     pub low: f64,
     /// The upper end, which may be infinite.
     pub high: f64,
+}
+
+/// A figure, and how sure it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IntervalEstimate {
+    /// The figure.
+    pub value: f64,
+    /// Its interval, if the runs can give one.
+    pub interval: Option<Interval>,
+    /// Whether there are enough runs and successes for the interval to be as wide as it should.
+    pub is_reliable: bool,
+}
+
+impl IntervalEstimate {
+    /// The interval, unless it is too narrow to trust.
+    pub fn reliable_interval(&self) -> Option<Interval> {
+        self.interval.filter(|_| self.is_reliable)
+    }
 }
 
 #[cfg(test)]

@@ -62,11 +62,6 @@ pub(crate) fn evaluations_per_success<'a>(runs: impl Iterator<Item = &'a Observa
     if successes == 0 { f64::INFINITY } else { spent as f64 / successes as f64 }
 }
 
-/// Whether the runs can tell how uncertain their expected running time is.
-pub(crate) fn shows_spread(runs: &[Observation]) -> bool {
-    runs.len() > 1 && runs.iter().any(|run| run.solved)
-}
-
 /// Runs that solved at the given evaluations, then `failures` that gave up at 1,000.
 #[cfg(test)]
 pub(crate) fn runs(successes: &[u64], failures: usize) -> Vec<Observation> {

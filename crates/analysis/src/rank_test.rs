@@ -56,11 +56,6 @@ pub fn smallest_p(sizes: &[(usize, usize)]) -> f64 {
     test(&sizes.iter().map(stratum).collect::<Vec<_>>()).p
 }
 
-/// The same for one instance.
-pub fn smallest_mann_whitney_p(size: usize, other_size: usize) -> f64 {
-    smallest_p(&[(size, other_size)])
-}
-
 /// Two samples, ranked together.
 struct Stratum {
     /// The first sample's ranks, then the second's.

@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use archipel_report as report;
-use archipel_report::render::{self, Format};
-use archipel_results::Manifest;
+use archipel_report::{Format, Report};
 use archipel_study::Failure;
 use clap::Args;
 
@@ -30,11 +28,9 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self) -> Result<Exit, Failure> {
-        let design = report::Design::of(&Manifest::read(&self.folder)?);
-        let comparison = report::compare(&self.folder, &design, self.baseline.as_deref())
-            .map_err(Failure::input)?;
-        comparison.warnings.iter().for_each(|warning| output::warn(warning));
-        output::print(&render::comparison(&comparison, self.format))?;
+        let mut report = Report::read(&self.folder, self.baseline.as_deref())?;
+        report.comparison().warnings.iter().for_each(|warning| output::warn(warning));
+        output::print(&report.render(self.format)?)?;
         Ok(Exit::Done)
     }
 }

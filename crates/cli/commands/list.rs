@@ -1,6 +1,6 @@
 //! `archipel list`.
 
-use archipel_report::render::columns;
+use archipel_report::columns;
 use archipel_study::{Failure, Registry, catalogue};
 use console::style;
 

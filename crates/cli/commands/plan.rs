@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use archipel_report::render::{columns, thousands};
+use archipel_report::{columns, thousands};
 use archipel_runner::{Estimate, Runner};
 use archipel_study::{Failure, Registry};
 use clap::Args;

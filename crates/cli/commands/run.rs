@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use archipel_report as report;
-use archipel_report::render;
-use archipel_results::Manifest;
+use archipel_report::{Format, Report, thousands};
 use archipel_runner::{Runner, Scope, Shard, SweepSummary};
 use archipel_study::{Failure, Registry};
 use clap::Args;
@@ -84,7 +82,7 @@ impl Run {
         let SweepSummary { ran, kept, saved_progress, interrupted, findings, .. } =
             runner.run(&study, &folder, scope, &mut Progress::default())?;
         let before = if kept > 0 {
-            format!(" and {} from before", render::thousands(kept as u64))
+            format!(" and {} from before", thousands(kept as u64))
         } else {
             String::new()
         };
@@ -113,14 +111,15 @@ impl Run {
         }
 
         findings.warnings().iter().for_each(|warning| output::warn(warning));
-        output::note(&format!("{work}. The CSV files are in {}.\n", folder.display()));
-        let comparison = report::compare(&folder, &report::Design::of(&Manifest::of(&study)), None)
-            .map_err(Failure::work)?;
-        comparison.warnings.iter().for_each(|warning| output::warn(warning));
-        let blocks = [
-            render::convergence(&comparison),
-            render::comparison(&comparison, render::Format::Table),
-        ];
+        let mut report = Report::read(&folder, None)?;
+        let page = report.write_page()?;
+        output::note(&format!(
+            "{work}. The CSV files are in {}, and the report is {}.\n",
+            folder.display(),
+            page.display()
+        ));
+        report.comparison().warnings.iter().for_each(|warning| output::warn(warning));
+        let blocks = [report.text_chart()?, report.render(Format::Table)?];
         output::print(blocks.join("\n").trim_start_matches('\n'))?;
         Ok(Exit::Done)
     }

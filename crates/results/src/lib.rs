@@ -6,6 +6,7 @@
 //! | `store` | The truth: journals of finished runs, checkpoints, and the [`Manifest`] |
 //! | `schedule` | Which runs a study needs next, and which settings are best, given the finished runs |
 //! | `tables` | The CSV files, which follow from the store. `tables/columns.rs` has every column. |
+//! | `reading` | A folder's runs as values, in [`Results`] |
 //! | `ioh` | The export to IOHanalyzer |
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
@@ -15,6 +16,7 @@
 mod findings;
 mod format;
 mod ioh;
+mod reading;
 mod recorder;
 mod schedule;
 mod store;
@@ -27,7 +29,10 @@ pub use format::journal::{
     StoredRun, TracePoint,
 };
 pub use ioh::export_ioh;
+pub use reading::{Results, RunSummary};
 pub use recorder::Recorder;
 pub use schedule::{FinishedRuns, Position, Schedule, Slot, Stage, StageSetting};
-pub use store::{Folder, InstanceIndex, Journal, Manifest, ProgramWatch, SavedRun, Store};
-pub use tables::{Table, Tables, cells};
+pub use store::{
+    Folder, InstanceEntry, InstanceIndex, Journal, Manifest, ProgramWatch, SavedRun, Store,
+};
+pub use tables::{Quartiles, Table, Tables, cells};

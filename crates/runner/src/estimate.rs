@@ -210,17 +210,13 @@ fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
     Ok(Trial { overhead, seconds_per_evaluation, evaluations, bytes, open_ended, may_end_sooner })
 }
 
-fn setting_facts(group: &Group<'_>, trial: Trial) -> Result<SettingFacts, Failure> {
+fn setting_facts<'a>(group: &Group<'a>, trial: Trial) -> Result<SettingFacts<'a>, Failure> {
     let (members, children) = headcount(group.assemble()?.model.islands());
     let evaluations_per_generation = trial.overhead * children;
     Ok(SettingFacts {
-        algorithm: group.algorithm.name.clone(),
-        parameters: group
-            .setting
-            .parameters
-            .iter()
-            .map(|(name, value)| (name.clone(), value.to_string()))
-            .collect(),
+        algorithm: &group.algorithm.name,
+        configuration: &group.setting.configurations()[0],
+        genes: group.instance.problem.describe().shape.length(),
         evaluations_per_generation,
         generations: last_generation(
             group.instance.stop,

@@ -1,7 +1,9 @@
-//! The numbers of a comparison. The p-values are SciPy's.
+//! The numbers of a comparison. An exact p is a count of splits.
 
-use super::super::{Comparison, Contrast, Estimate, Phase, Verdict};
-use super::{Folder, Run, runs};
+use archipel_study::Phase;
+
+use super::{Study, runs, unsolved};
+use crate::{Comparison, Contrast, Verdict};
 
 #[track_caller]
 fn assert_close(got: f64, wanted: f64) {
@@ -9,115 +11,158 @@ fn assert_close(got: f64, wanted: f64) {
 }
 
 fn contrast(comparison: &Comparison, algorithm: usize) -> Contrast {
-    comparison.best_settings[algorithm].outcomes[0].contrast.unwrap()
+    comparison.best_settings[algorithm].result(0).unwrap().contrast.unwrap()
 }
 
-fn unsolved(solved: &'static str, bests: &[f64]) -> Vec<Run> {
-    bests.iter().map(|&best| (solved, best, 1000)).collect()
-}
-
-fn two_arms() -> Folder {
-    let mut folder = Folder::new(&["standard", "ring"]);
-    folder.add("standard", "", &runs(&[35], 5)).add("ring", "", &runs(&[10, 20, 30, 40], 1));
-    folder
+fn two_arms() -> Study {
+    Study::of_pairs(&[[&runs(&[35], 5), &runs(&[10, 20, 30, 40], 1)]])
 }
 
 #[test]
 fn unsolved_runs_count_in_every_figure() {
     let comparison = two_arms().compare();
-    let [standard, ring] = [0, 1].map(|index| &comparison.best_settings[index].outcomes[0]);
-    assert_eq!((ring.runs, ring.success.unwrap().solved), (5, 4));
-    assert_eq!((ring.success.unwrap().ert.value, ring.median_evaluations), (275.0, 30.0));
-    assert_close(ring.seconds.unwrap(), 0.022);
-    assert_eq!((standard.median_evaluations, standard.median_best), (f64::INFINITY, 2.0));
-    assert!(standard.contrast.is_none());
+    let [a, b] = [0, 1].map(|index| comparison.best_settings[index].result(0).unwrap());
+    assert_eq!((b.runs, b.success.unwrap().solved), (5, 4));
+    assert_eq!((b.success.unwrap().ert.value, b.median_evaluations), (275.0, 30.0));
+    assert_close(b.seconds.unwrap(), 0.022);
+    assert_eq!((a.median_evaluations, a.median_best), (f64::INFINITY, 2.0));
+    assert!(a.contrast.is_none() && b.leads && !a.leads);
 
     let contrast = contrast(&comparison, 1);
     assert_close(contrast.p_success.unwrap(), 37.0 / 462.0);
-    assert_close(contrast.p_evaluations.unwrap(), 0.04648411860631686);
+    assert_close(contrast.p_rank, 19.0 / 462.0);
     assert_close(contrast.ert_ratio.unwrap().value, 275.0 / 5035.0);
     assert_eq!((contrast.a12, contrast.verdict()), (0.85, Verdict::Better));
-    assert_eq!(comparison.best_settings[1].mean_ert_ratio, contrast.ert_ratio);
+    let overall = comparison.best_settings[1].overall.unwrap();
+    assert_eq!((overall.p, overall.ert_ratio), (contrast.p_holm, contrast.ert_ratio));
 }
 
 #[test]
 fn another_baseline_turns_the_verdict() {
-    let contrast = contrast(&two_arms().against(Some("ring")).unwrap(), 0);
+    let contrast = contrast(&two_arms().against(Some("b")).unwrap(), 0);
     assert_close(contrast.ert_ratio.unwrap().value, 5035.0 / 275.0);
     assert_eq!((contrast.a12, contrast.verdict()), (0.15, Verdict::Worse));
 }
 
 #[test]
-fn holm_runs_over_all_instances_and_the_mean_ratio_over_those_solved() {
-    let mut folder = two_arms();
-    folder.instance = "hard";
-    folder.add("standard", "", &runs(&[], 5)).add("ring", "", &runs(&[], 5));
-    let comparison = folder.compare();
-    let easy = contrast(&comparison, 1);
-    assert_close(easy.p_holm, 2.0 * 0.04648411860631686);
-    assert_eq!(easy.verdict(), Verdict::NoEvidence);
-    assert_eq!(comparison.best_settings[1].mean_ert_ratio, easy.ert_ratio);
-    assert_eq!(comparison.instances, ["easy", "hard"]);
+fn a_few_solved_runs_leave_the_others_in_order_of_fitness() {
+    let nearly = [runs(&[900, 950], 0), unsolved(&[1.0; 28])].concat();
+    let contrast = contrast(&Study::of_pairs(&[[&unsolved(&[35.0; 30]), &nearly]]).compare(), 1);
+    assert_eq!((contrast.a12, contrast.verdict()), (1.0, Verdict::Better));
+    assert!(contrast.p_evaluations.unwrap() > 0.4);
+}
+
+#[test]
+fn forty_instances_with_few_runs_give_a_verdict_that_none_gives_alone() {
+    let (slow, quick) = (runs(&[500], 3), runs(&[100, 200, 600], 1));
+    let comparison = Study::of_pairs(&[[&slow[..], &quick[..]]; 40]).compare();
+    let best = &comparison.best_settings[1];
+    assert_eq!(best.count(Verdict::NoEvidence), 40);
+    let overall = best.overall.unwrap();
+    assert_eq!((overall.verdict(), overall.a12), (Verdict::Better, 12.5 / 16.0));
+    let ranking = comparison.ranking.unwrap();
+    assert_eq!((ranking.mean_ranks, ranking.critical_difference), (vec![2.0, 1.0], None));
+    assert_close(ranking.p, 0.5_f64.powi(39));
+    assert!(comparison.warnings.is_empty() && best.leads);
+}
+
+#[test]
+fn holm_runs_over_all_contrasts_and_the_overall_p_over_the_algorithms() {
+    let mut study = Study::new(&["a", "b", "c"]);
+    for instance in 0..2 {
+        study.on(instance).add(0, "", &runs(&[], 3));
+        study.add(1, "", &runs(&[1, 2, 3], 0)).add(2, "", &runs(&[], 3));
+    }
+    let comparison = study.compare();
+    assert_close(contrast(&comparison, 1).p_holm, 4.0 * 2.0 / 20.0);
+    assert_close(comparison.best_settings[1].overall.unwrap().p, 2.0 * 2.0 / 400.0);
+    assert!(comparison.ranking.is_none());
+}
+
+#[test]
+fn three_algorithms_on_six_instances_get_friedmans_test() {
+    let mut study = Study::new(&["a", "b", "c"]);
+    for instance in 0..6 {
+        for (algorithm, time) in [30, 10, 20].into_iter().enumerate() {
+            study.on(instance).add(algorithm, "", &runs(&[time], 0));
+        }
+    }
+    let ranking = study.compare().ranking.unwrap();
+    assert_eq!(ranking.mean_ranks, [3.0, 1.0, 2.0]);
+    assert_close(ranking.p, (-6.0_f64).exp());
+    assert!((ranking.critical_difference.unwrap() - 1.3531).abs() < 1e-4);
+}
+
+#[test]
+fn the_overall_ratio_keeps_unsolved_instances_and_leaves_out_those_without_a_target() {
+    let (quick, never) = (runs(&[100; 6], 0), runs(&[], 6));
+    let mut study = Study::of_pairs(&[[&quick, &quick], [&quick, &never]]);
+    study.has_target = false;
+    study.on(2).add(0, "", &never).add(1, "", &never);
+    let overall = study.compare().best_settings[1].overall.unwrap();
+    assert_close(overall.ert_ratio.unwrap().value, 11.0);
+    assert_eq!(
+        (overall.instances, overall.own.instances, overall.own.unsolved_instances),
+        (3, 2, 1)
+    );
 }
 
 #[test]
 fn fitness_decides_where_nothing_solved() {
-    for (solved, p_of_target) in [("false", Some(1.0)), ("", None)] {
-        for (maximise, a12) in [(false, 0.15), (true, 0.85)] {
-            let mut folder = Folder::new(&["a", "b"]);
-            folder.design.maximise = maximise;
-            folder.add("a", "", &unsolved(solved, &[20., 11., 17., 12.]));
-            folder.add("b", "", &unsolved(solved, &[19., 22., 16., 29., 24.]));
-            let comparison = folder.compare();
+    for (has_target, p_of_target) in [(true, Some(1.0)), (false, None)] {
+        for (maximise, median) in [(false, 22.0), (true, -22.0)] {
+            let mut study = Study::new(&["a", "b"]);
+            (study.design.maximise, study.has_target) = (maximise, has_target);
+            study.add(0, "", &unsolved(&[20., 11., 17., 12.]));
+            let comparison = study.add(1, "", &unsolved(&[19., 22., 16., 29., 24.])).compare();
             let contrast = contrast(&comparison, 1);
-            assert_close(contrast.p_holm, 0.11134688653314041);
-            assert_eq!((contrast.p_fitness, contrast.a12), (contrast.p_holm, a12));
+            assert_close(contrast.p_holm, 1.0 / 9.0);
+            assert_eq!((contrast.p_fitness, contrast.a12), (contrast.p_holm, 0.15));
             assert_eq!((contrast.p_success, contrast.p_evaluations), (p_of_target, p_of_target));
             assert_eq!(contrast.ert_ratio, None);
-            assert_eq!(comparison.best_settings[1].outcomes[0].median_best, 22.0);
+            assert_eq!(comparison.best_settings[1].result(0).unwrap().median_best, median);
         }
     }
 }
 
 #[test]
-fn a_side_that_never_solved_gives_no_interval() {
-    let mut folder = Folder::new(&["a", "b"]);
-    folder.add("a", "", &runs(&[5, 6], 3)).add("b", "", &runs(&[], 5));
-    let comparison = folder.compare();
-    let wanted = Estimate { value: f64::INFINITY, interval: None };
-    assert_eq!(contrast(&comparison, 1).ert_ratio, Some(wanted));
-    assert_eq!(comparison.best_settings[1].mean_ert_ratio, None);
-}
-
-#[test]
-fn the_verdict_and_the_curve_come_from_the_confirming_runs() {
-    let mut folder = Folder::new(&["a", "b"]);
-    folder.design.confirm_replicates = Some(5);
-    folder.add("a", "", &runs(&[], 5));
-    folder.add("b", "0.1", &runs(&[9], 4)).add("b", "0.2", &runs(&[1, 2, 3, 4, 5], 0));
-    folder.phase = "confirm";
-    folder.add("a", "", &runs(&[1, 2, 3, 4, 5], 0)).add("b", "0.2", &runs(&[], 5));
-    folder.write(
-        "curves.csv",
-        "phase,algorithm,setting,instance,evaluations,median\nsearch,b,s0.2,easy,1,9\n\
-         confirm,a,s,easy,1,8\nconfirm,b,s0.2,easy,1,7\nconfirm,b,s0.2,easy,1000,2\n",
+fn the_verdict_comes_from_the_confirming_runs_of_the_chosen_setting() {
+    let mut study = Study::new(&["a", "b"]);
+    (study.design.confirm_replicates, study.chosen) = (Some(5), Some(vec![0, 1]));
+    study.add(0, "", &runs(&[], 5));
+    study.add(1, "rate=0.1", &runs(&[9], 4)).add(1, "rate=0.2", &runs(&[1, 2, 3, 4, 5], 0));
+    study.phase = Phase::Confirm;
+    let comparison =
+        study.add(0, "", &runs(&[1, 2, 3, 4, 5], 0)).add(1, "rate=0.2", &runs(&[], 5)).compare();
+    assert_eq!(
+        (comparison.phase, &*comparison.best_settings[1].label),
+        (Phase::Confirm, "rate=0.2")
     );
-    let comparison = folder.compare();
-    let best = &comparison.best_settings[1];
-    assert_eq!((comparison.phase, best.label.as_str()), (Phase::Confirm, "mutation.rate=0.2"));
     assert_eq!(contrast(&comparison, 1).verdict(), Verdict::Worse);
-    assert_eq!(best.outcomes[0].curve, [(1, 7.0), (1000, 2.0)]);
     assert!(!comparison.unconfirmed && !comparison.unfinished && comparison.warnings.is_empty());
 }
 
 #[test]
 fn an_axis_effect_is_how_often_its_best_value_beats_its_worst() {
-    let mut folder = Folder::new(&["a"]);
-    folder.add("a", "0.1", &runs(&[30], 1)).add("a", "0.2", &runs(&[10, 40], 0));
-    folder.instance = "hard";
-    folder.add("a", "0.1", &unsolved("false", &[5., 6.]));
-    folder.add("a", "0.2", &unsolved("false", &[4., 5.]));
-    let [axis] = &folder.compare().axes[..] else { panic!("not one axis") };
-    assert_eq!(axis.values, ["0.2", "0.1"]);
+    let mut study = Study::new(&["a"]);
+    study.add(0, "rate=0.2", &runs(&[10, 40], 0)).add(0, "rate=0.1", &runs(&[30], 1));
+    study.on(1).add(0, "rate=0.1", &unsolved(&[5., 6.])).add(0, "rate=0.2", &unsolved(&[4., 5.]));
+    let [axis] = &study.compare().grids[0].axes[..] else { panic!("not one axis") };
+    assert_eq!(axis.values, [("0.1".into(), 11.0 / 32.0), ("0.2".into(), 21.0 / 32.0)]);
+    assert_eq!((axis.best, axis.worst, axis.chosen), (1, 0, Some(1)));
     assert_eq!(axis.effect, (3.0 / 4.0 + 3.5 / 4.0) / 2.0);
+}
+
+#[test]
+fn a_race_misses_no_dropped_setting_and_weighs_axes_by_the_runs_that_all_had() {
+    let mut study = Study::new(&["a"]);
+    (study.design.is_race, study.chosen) = (true, Some(vec![0]));
+    study.add(0, "rate=0.1", &runs(&[1, 70, 71, 72, 73, 74, 75, 76, 77], 0));
+    let comparison = study.add(0, "rate=0.2", &runs(&[50], 0)).compare();
+    assert_eq!(
+        (comparison.best_settings[0].chosen_from, comparison.grids[0].axes[0].effect),
+        (2, 1.0)
+    );
+    assert_eq!(comparison.grids[0].axes[0].best, 0);
+    assert!(comparison.warnings.is_empty() && !comparison.unfinished);
 }

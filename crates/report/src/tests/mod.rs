@@ -1,104 +1,150 @@
-//! Small synthetic results folders, and what must be found in them.
+//! Small made-up studies, and what must be found in them.
 
 mod calibration;
 mod figures;
-mod folders;
+mod formats;
+mod sentences;
+mod unfinished;
 mod warnings;
 
-use std::fs;
+use archipel_analysis::Observation;
+use archipel_results::{RunSummary, Slot};
+use archipel_study::identity::RunId;
+use archipel_study::{Algorithm, Phase, Setting};
 
-use tempfile::TempDir;
+use crate::compare::compare;
+use crate::{Comparison, Design, DesignInstance};
 
-use super::{Comparison, Design, compare};
-
-const HEADER: &str = "run_id,phase,algorithm,setting,label,instance,solved,best,evaluations,\
-                      generations,population,islands,migration.interval,mutation.rate,solution\n";
-
-/// A run's `solved`, `best` and `evaluations`.
-type Run = (&'static str, f64, u64);
-
-/// Runs that solved at these evaluations, then `failures` that gave up at 1,000.
-fn runs(successes: &[u64], failures: usize) -> Vec<Run> {
-    let solved = successes.iter().map(|&evaluations| ("true", 0.0, evaluations));
-    solved.chain(std::iter::repeat_n(("false", 2.0, 1000), failures)).collect()
+/// Runs that solved at these evaluations, then `failures` that gave up at 1,000 with a cost of 2.
+fn runs(successes: &[u64], failures: usize) -> Vec<Observation> {
+    let solved = |&evaluations| Observation { evaluations, solved: true, cost: 0.0 };
+    successes.iter().map(solved).chain(unsolved(&vec![2.0; failures])).collect()
 }
 
-/// A folder being written. The fields below `design` describe the runs added next.
-struct Folder {
-    directory: TempDir,
-    runs: String,
-    timing: String,
-    design: Design,
-    phase: &'static str,
-    instance: &'static str,
+/// Runs that gave up at 1,000 evaluations with these costs.
+fn unsolved(costs: &[f64]) -> Vec<Observation> {
+    costs.iter().map(|&cost| Observation { evaluations: 1000, solved: false, cost }).collect()
+}
+
+/// A setting whose label is its parameters, each written as `name=value` with the value in TOML.
+fn setting(label: &str) -> Setting {
+    let pairs = label.split(' ').filter_map(|pair| pair.split_once('='));
+    let parameters: String = pairs.map(|(name, value)| format!("'{name}' = {value}\n")).collect();
+    toml::from_str(&format!("id = {label:?}\nlabel = {label:?}\n[parameters]\n{parameters}"))
+        .unwrap()
+}
+
+/// A study being made up. The fields from `phase` on describe the runs added next.
+struct Study {
+    algorithms: Vec<Algorithm>,
+    /// Each instance's name, and whether it has a target.
+    instances: Vec<(String, bool)>,
+    runs: Vec<RunSummary>,
+    /// All but its algorithms and instances. Each added run counts as planned.
+    design: Design<'static>,
+    chosen: Option<Vec<usize>>,
+    phase: Phase,
+    instance: usize,
+    has_target: bool,
     generations: u64,
-    /// The cells `population,islands,migration.interval`.
-    shape: &'static str,
     seconds_per_evaluation: f64,
 }
 
-impl Folder {
+impl Study {
     fn new(algorithms: &[&str]) -> Self {
+        let algorithm =
+            |&name: &&str| Algorithm { name: name.into(), axes: vec![], settings: vec![] };
         Self {
-            directory: TempDir::new().unwrap(),
-            runs: HEADER.to_owned(),
-            timing: "run_id,seconds\n".to_owned(),
-            design: Design { planned_runs: 0, ..design(algorithms) },
-            phase: "search",
-            instance: "easy",
+            algorithms: algorithms.iter().map(algorithm).collect(),
+            instances: Vec::new(),
+            runs: Vec::new(),
+            design: Design {
+                maximise: false,
+                has_fronts: false,
+                is_race: false,
+                evaluation_limit: None,
+                generation_limit: None,
+                replicates: 30,
+                confirm_replicates: None,
+                planned_runs: 0,
+                algorithms: &[],
+                search_instances: Vec::new(),
+                confirm_instances: Vec::new(),
+            },
+            chosen: None,
+            phase: Phase::Search,
+            instance: 0,
+            has_target: true,
             generations: 50,
-            shape: "10,1,",
             seconds_per_evaluation: 1e-4,
         }
     }
 
-    /// Adds runs of one setting. A `rate` that is not empty makes `mutation.rate` an axis.
-    fn add(&mut self, algorithm: &str, rate: &str, runs: &[Run]) -> &mut Self {
-        let Self { phase, instance, generations, shape, .. } = *self;
-        let label = if rate.is_empty() { String::new() } else { format!("mutation.rate={rate}") };
-        for (name, axes) in &mut self.design.axes {
-            if name == algorithm && !rate.is_empty() {
-                *axes = vec!["mutation.rate".to_owned()];
-            }
+    /// Two algorithms, `a` and `b`, with these runs on each instance.
+    fn of_pairs(instances: &[[&[Observation]; 2]]) -> Self {
+        let mut study = Self::new(&["a", "b"]);
+        for (instance, [a, b]) in instances.iter().enumerate() {
+            study.on(instance).add(0, "", a).add(1, "", b);
         }
-        for (solved, best, evaluations) in runs {
+        study
+    }
+
+    fn on(&mut self, instance: usize) -> &mut Self {
+        self.instance = instance;
+        self
+    }
+
+    /// Adds runs of the setting with this label, whose parameters become axes.
+    fn add(&mut self, algorithm: usize, label: &str, runs: &[Observation]) -> &mut Self {
+        let own = &mut self.algorithms[algorithm];
+        let place =
+            own.settings.iter().position(|known| known.label == label).unwrap_or_else(|| {
+                own.settings.push(setting(label));
+                own.axes = own.settings[0].parameters.keys().cloned().collect();
+                own.settings.len() - 1
+            });
+        while self.instances.len() <= self.instance {
+            self.instances.push((format!("p{}", self.instances.len()), self.has_target));
+        }
+        let Self { phase, instance, generations, .. } = *self;
+        for (&observation, replicate) in runs.iter().zip(1..) {
             self.design.planned_runs += 1;
-            let id = self.design.planned_runs;
-            self.runs += &format!(
-                "r{id},{phase},{algorithm},s{rate},{label},{instance},{solved},{best},\
-                 {evaluations},{generations},{shape},{rate},\"[1,2]\"\n"
-            );
-            let seconds = self.seconds_per_evaluation * *evaluations as f64;
-            self.timing += &format!("r{id},{seconds}\n");
+            self.runs.push(RunSummary {
+                id: RunId(self.design.planned_runs),
+                slot: Slot { phase, algorithm, setting: place, instance, replicate },
+                observation,
+                violation: 0.0,
+                generations,
+                seconds: Some(self.seconds_per_evaluation * observation.evaluations as f64),
+            });
         }
         self
     }
 
-    fn write(&self, file: &str, text: &str) {
-        fs::write(self.directory.path().join(file), text).unwrap();
+    fn design(&self) -> Design<'_> {
+        let instances = self.instances.iter();
+        let instances: Vec<_> = instances
+            .map(|(name, has_target)| DesignInstance { name, has_target: *has_target, genes: 9 })
+            .collect();
+        Design {
+            algorithms: &self.algorithms,
+            search_instances: instances.clone(),
+            confirm_instances: instances,
+            ..self.design.clone()
+        }
     }
 
     fn against(&self, baseline: Option<&str>) -> Result<Comparison, String> {
-        self.write("runs.csv", &self.runs);
-        self.write("timing.csv", &self.timing);
-        compare(self.directory.path(), &self.design, baseline).map_err(|error| error.to_string())
+        let mut runs = self.runs.clone();
+        runs.sort_by_key(|&RunSummary { slot, .. }| {
+            (slot.phase as u8, slot.algorithm, slot.setting, slot.instance)
+        });
+        compare(&self.design(), &runs, self.chosen.as_deref(), baseline)
+            .map_err(|failure| failure.message)
     }
 
     fn compare(&self) -> Comparison {
         self.against(None).unwrap()
-    }
-}
-
-fn design(algorithms: &[&str]) -> Design {
-    Design {
-        maximise: false,
-        evaluation_limit: None,
-        generation_limit: None,
-        replicates: 30,
-        confirm_replicates: None,
-        judged_instances: 1,
-        planned_runs: 30 * algorithms.len() as u64,
-        axes: algorithms.iter().map(|&name| (name.to_owned(), Vec::new())).collect(),
     }
 }
 

@@ -33,7 +33,11 @@ impl InstanceIndex {
 
     /// The instance of this name, within its phase.
     pub(super) fn namesake(&self, run: &Provenance) -> Option<usize> {
-        self.by_name.get(&(run.phase, run.instance.clone())).copied()
+        self.named(run.phase, &run.instance)
+    }
+
+    pub(crate) fn named(&self, phase: Phase, name: &str) -> Option<usize> {
+        self.by_name.get(&(phase, name.to_owned())).copied()
     }
 
     /// Every instance that a run may be of. There are several only if it is older than the suite.

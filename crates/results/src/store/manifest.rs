@@ -24,7 +24,7 @@ const PROGRAM: &str = "archipel";
 pub struct Manifest {
     format: u32,
     pub engine: u32,
-    program: String,
+    pub program: String,
     /// False under `stop.seconds` or `async`.
     repeatable: bool,
     pub maximise: bool,
@@ -54,7 +54,14 @@ pub struct InstanceEntry {
     pub genes: usize,
     pub target: Option<f64>,
     /// In a suite, the index of the `instance` table that gives it.
-    table: Option<usize>,
+    pub table: Option<usize>,
+}
+
+impl InstanceEntry {
+    /// The hash of its content.
+    pub fn content(&self) -> Option<u64> {
+        u64::from_str_radix(&self.hash, 16).ok()
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ pub use folder::Folder;
 pub use instance_index::InstanceIndex;
 pub use journal::Journal;
 pub use listing::listed_runs;
-pub use manifest::Manifest;
+pub use manifest::{InstanceEntry, Manifest};
 pub use programs::ProgramWatch;
 
 use journal::Reader;

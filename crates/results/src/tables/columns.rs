@@ -153,6 +153,11 @@ fn names<Subject>(columns: &[Column<Subject>], features: &Features) -> Vec<&'sta
     columns.iter().filter(|column| (column.is_in)(features)).map(|column| column.name).collect()
 }
 
+/// A column's place in a list whose columns every study has.
+pub(crate) fn place_of<Subject>(columns: &[Column<Subject>], name: &str) -> Option<usize> {
+    columns.iter().position(|column| column.name == name)
+}
+
 /// Appends a subject's cells, each followed by a comma.
 pub(crate) fn append<Subject>(
     columns: &[Column<Subject>],
@@ -262,9 +267,14 @@ pub(super) struct CurvePoint {
     pub share_solved: Option<f64>,
 }
 
-pub(super) struct Quartiles {
+/// The quartiles of some runs' fitness. One with nothing feasible is infinite.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Quartiles {
+    /// A quarter of the runs lie below it.
     pub lower: f64,
+    /// Half of them do.
     pub median: f64,
+    /// Three quarters do.
     pub upper: f64,
 }
 

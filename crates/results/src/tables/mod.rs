@@ -15,10 +15,12 @@ use archipel_study::{Failure, Run, Study};
 
 pub use cell::cells;
 use columns::Features;
-pub use columns::Table;
+pub(crate) use columns::{HISTORY, place_of};
+pub use columns::{Quartiles, Table};
 use file::CsvFile;
 use rows::{Files, Heading};
 use statistics::Sample;
+pub(crate) use statistics::quartile_curve;
 
 use crate::findings::Findings;
 use crate::format::journal::StoredRun;

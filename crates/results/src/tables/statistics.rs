@@ -6,10 +6,10 @@ use archipel_analysis::{
 };
 use archipel_core::Goal;
 use archipel_islands::milestones;
+use archipel_study::identity::RunId;
 use archipel_study::{Failure, Group};
 
 use super::columns::{CurvePoint, Quartiles, Success, SummaryRow};
-use crate::format::journal::StoredResult;
 use crate::store::Store;
 
 const MOST_POINTS: usize = 50;
@@ -48,40 +48,39 @@ impl Sample<'_> {
         let runs = self.observations;
         let longest = runs.iter().map(|run| run.evaluations).max().unwrap_or(1);
         let end = self.group.instance.stop.evaluations.unwrap_or(longest);
-        let mut curve = Vec::new();
-        for points in milestones(end, MOST_POINTS).chunks(MOST_VALUES.div_ceil(runs.len())) {
-            let mut costs: Vec<Vec<f64>> =
-                points.iter().map(|_| Vec::with_capacity(runs.len())).collect();
-            self.each_result(store, |result| {
-                for (costs, &point) in costs.iter_mut().zip(points) {
-                    costs.push(result.cost_at(point));
-                }
-            })?;
-            for (costs, &evaluations) in costs.iter_mut().zip(points) {
-                let solved = runs.iter().filter(|run| run.solved && run.evaluations <= evaluations);
-                let share = solved.count() as f64 / runs.len() as f64;
-                curve.push(CurvePoint {
-                    evaluations,
-                    quartiles: quartiles(self.group.study.setup.goal, costs),
-                    share_solved: self.has_target().then_some(share),
-                });
-            }
-        }
-        Ok(curve)
+        let ids = (1..=self.replicates).map(|replicate| self.group.run(replicate).id);
+        let curve = quartile_curve(&Vec::from_iter(ids), end, self.group.study.setup.goal, store)?;
+        let point = |(evaluations, quartiles)| {
+            let solved = runs.iter().filter(|run| run.solved && run.evaluations <= evaluations);
+            let share = solved.count() as f64 / runs.len() as f64;
+            CurvePoint { evaluations, quartiles, share_solved: self.has_target().then_some(share) }
+        };
+        Ok(curve.into_iter().map(point).collect())
     }
+}
 
-    fn each_result(
-        &self,
-        store: &mut Store,
-        mut visit: impl FnMut(&StoredResult),
-    ) -> Result<(), Failure> {
-        for replicate in 1..=self.replicates {
-            if let Some(stored) = store.record(self.group.run(replicate).id)? {
-                visit(&stored.result);
+/// Counts of evaluations up to `end`, each with the quartiles of the finished runs' best so far.
+pub(crate) fn quartile_curve(
+    runs: &[RunId],
+    end: u64,
+    goal: Goal,
+    store: &mut Store,
+) -> Result<Vec<(u64, Quartiles)>, Failure> {
+    let mut curve = Vec::new();
+    for points in milestones(end, MOST_POINTS).chunks(MOST_VALUES.div_ceil(runs.len().max(1))) {
+        let mut costs: Vec<Vec<f64>> =
+            points.iter().map(|_| Vec::with_capacity(runs.len())).collect();
+        for &id in runs {
+            let Some(stored) = store.record(id)? else { continue };
+            for (costs, &point) in costs.iter_mut().zip(points) {
+                costs.push(stored.result.cost_at(point));
             }
         }
-        Ok(())
+        curve.extend(
+            points.iter().zip(&mut costs).map(|(&point, costs)| (point, quartiles(goal, costs))),
+        );
     }
+    Ok(curve)
 }
 
 /// Turns costs into fitnesses, and gives their quartiles.

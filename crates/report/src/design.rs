@@ -1,0 +1,83 @@
+//! What a study set out to do, which its runs alone do not tell.
+
+use archipel_core::kinds::Value;
+use archipel_results::Manifest;
+use archipel_study::{Algorithm, Phase};
+
+/// What a comparison needs to know of a study.
+#[derive(Clone, Debug)]
+pub struct Design<'a> {
+    /// Whether a higher fitness is better.
+    pub maximise: bool,
+    /// Whether a run's `best` is the hypervolume of a front.
+    pub has_fronts: bool,
+    /// Whether the search drops settings on the way.
+    pub is_race: bool,
+    /// `stop.evaluations`.
+    pub evaluation_limit: Option<u64>,
+    /// `stop.generations`.
+    pub generation_limit: Option<u64>,
+    /// The runs of each setting on each instance, in the search.
+    pub replicates: u64,
+    /// The same under `[confirm]`, if the study has that table.
+    pub confirm_replicates: Option<u64>,
+    /// The runs of the finished study, in both phases.
+    pub planned_runs: u64,
+    /// In study order.
+    pub algorithms: &'a [Algorithm],
+    /// Those of the search.
+    pub search_instances: Vec<DesignInstance<'a>>,
+    /// Those of `[confirm]`.
+    pub confirm_instances: Vec<DesignInstance<'a>>,
+}
+
+/// What a comparison needs to know of an instance.
+#[derive(Clone, Copy, Debug)]
+pub struct DesignInstance<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Whether a run can solve it.
+    pub has_target: bool,
+    /// The length of its genome.
+    pub genes: usize,
+}
+
+impl<'a> Design<'a> {
+    /// The design of the study that a manifest describes.
+    pub fn of(manifest: &'a Manifest) -> Self {
+        let count = |value: Option<&Value>| value.and_then(Value::as_integer).map(|n| n as u64);
+        let instances = |phase: Phase| {
+            let own = manifest.instances.iter().filter(|entry| entry.phase == phase);
+            own.map(|entry| DesignInstance {
+                name: &entry.name,
+                has_target: entry.target.is_some(),
+                genes: entry.genes,
+            })
+            .collect()
+        };
+        Self {
+            maximise: manifest.maximise,
+            has_fronts: false,
+            is_race: manifest.key("search", "method").and_then(Value::as_text) == Some("race"),
+            evaluation_limit: count(manifest.key("stop", "evaluations")),
+            generation_limit: count(manifest.key("stop", "generations")),
+            replicates: count(manifest.study.get("replicates")).unwrap_or_default(),
+            confirm_replicates: count(manifest.key("confirm", "replicates")),
+            planned_runs: manifest.runs,
+            algorithms: &manifest.algorithms,
+            search_instances: instances(Phase::Search),
+            confirm_instances: instances(Phase::Confirm),
+        }
+    }
+
+    pub(crate) fn instances(&self, phase: Phase) -> &[DesignInstance<'a>] {
+        match phase {
+            Phase::Search => &self.search_instances,
+            Phase::Confirm => &self.confirm_instances,
+        }
+    }
+
+    pub(crate) fn has_grid(&self) -> bool {
+        self.algorithms.iter().any(|algorithm| algorithm.settings.len() > 1)
+    }
+}

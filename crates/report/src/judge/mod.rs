@@ -1,0 +1,43 @@
+//! From runs to figures and verdicts.
+
+mod axes;
+mod choice;
+mod contrast;
+mod ranking;
+mod runs;
+
+use archipel_study::Phase;
+
+pub(crate) use axes::sort_if_numbers;
+pub(crate) use choice::Choice;
+pub(crate) use runs::{SettingRuns, group};
+
+use crate::{Comparison, Design};
+
+/// Sets each choice against the baseline's. The warnings, and what rests on them, are left to fill.
+pub(crate) fn judge(design: &Design, choices: &[Choice], baseline: &str) -> Comparison {
+    let phase = choice::judged_phase(choices);
+    let mut best_settings = contrast::best_settings(choices, baseline, phase, design.maximise);
+    let ranking = ranking::rank(choices, phase, &mut best_settings);
+
+    let instances = design.instances(phase);
+    let mut instance_places = Vec::from_iter(0..instances.len());
+    instance_places.retain(|&place| best_settings.iter().any(|best| best.result(place).is_some()));
+    for best in &mut best_settings {
+        best.results = instance_places.iter().map(|&place| best.results[place].take()).collect();
+    }
+    Comparison {
+        phase,
+        baseline: baseline.to_owned(),
+        instances: instance_places.iter().map(|&place| instances[place].name.to_owned()).collect(),
+        instance_places,
+        measure: if design.has_fronts { "hypervolume" } else { "fitness" },
+        best_settings,
+        ranking,
+        grids: choices.iter().filter_map(axes::grid).collect(),
+        unfinished: false,
+        unconfirmed: phase == Phase::Search && design.has_grid(),
+        unequal_costs: false,
+        warnings: Vec::new(),
+    }
+}

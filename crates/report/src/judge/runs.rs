@@ -1,0 +1,100 @@
+//! A study's runs, grouped by algorithm, setting, phase and instance.
+
+use archipel_analysis::{Observation, successes};
+use archipel_results::RunSummary;
+use archipel_study::{Phase, Setting};
+
+use crate::Design;
+
+/// The runs of one setting.
+pub(crate) struct SettingRuns<'a> {
+    pub setting: &'a Setting,
+    /// The places of its algorithm in the study, and of the setting in the algorithm.
+    pub place: (usize, usize),
+    /// For each phase, a sample for each instance; or none, if it has no run in that phase.
+    samples: [Vec<Sample<'a>>; 2],
+}
+
+/// The runs of one setting on one instance, in one phase.
+#[derive(Clone, Default)]
+pub(crate) struct Sample<'a> {
+    pub runs: &'a [RunSummary],
+    pub observations: Vec<Observation>,
+    pub has_target: bool,
+}
+
+/// For each algorithm, its settings that have a run. The runs must be in plan order.
+pub(crate) fn group<'a>(design: &Design<'a>, runs: &'a [RunSummary]) -> Vec<Vec<SettingRuns<'a>>> {
+    let mut algorithms: Vec<Vec<SettingRuns>> = Vec::new();
+    for (algorithm, own) in design.algorithms.iter().enumerate() {
+        let settings = own.settings.iter().enumerate().map(|(place, setting)| SettingRuns {
+            setting,
+            place: (algorithm, place),
+            samples: Default::default(),
+        });
+        algorithms.push(settings.collect());
+    }
+    let key = |run: &RunSummary| {
+        (run.slot.phase, run.slot.algorithm, run.slot.setting, run.slot.instance)
+    };
+    for runs in runs.chunk_by(|a, b| key(a) == key(b)) {
+        let (phase, algorithm, setting, instance) = key(&runs[0]);
+        let instances = design.instances(phase);
+        let samples = &mut algorithms[algorithm][setting].samples[phase as usize];
+        samples.resize_with(instances.len(), Sample::default);
+        let observations = runs.iter().map(|run| run.observation).collect();
+        samples[instance] =
+            Sample { runs, observations, has_target: instances[instance].has_target };
+    }
+    for settings in &mut algorithms {
+        settings.retain(|setting| !setting.samples(Phase::Search).is_empty());
+    }
+    algorithms
+}
+
+impl<'a> SettingRuns<'a> {
+    /// Its runs in this phase, by instance.
+    pub fn samples(&self, phase: Phase) -> &[Sample<'a>] {
+        &self.samples[phase as usize]
+    }
+
+    /// Its search runs on an instance.
+    pub fn search_runs(&self, instance: usize) -> &[Observation] {
+        &self.samples(Phase::Search)[instance].observations
+    }
+
+    /// Its runs in both phases.
+    pub fn all_runs(&self) -> impl Iterator<Item = &RunSummary> {
+        self.samples.iter().flatten().flat_map(|sample| sample.runs)
+    }
+}
+
+impl Sample<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.runs.len() as u64
+    }
+
+    pub fn successes(&self) -> u64 {
+        successes(&self.observations)
+    }
+
+    /// The seconds of all its runs, if all were timed.
+    pub fn seconds(&self) -> Option<f64> {
+        self.runs.iter().map(|run| run.seconds).sum()
+    }
+
+    /// One number for each run.
+    pub fn measure(&self, measure: fn(&Observation) -> f64) -> Vec<f64> {
+        self.observations.iter().map(measure).collect()
+    }
+}
+
+impl AsRef<[Observation]> for Sample<'_> {
+    fn as_ref(&self) -> &[Observation] {
+        &self.observations
+    }
+}

@@ -1,0 +1,105 @@
+//! What a few runs did in detail: curves, histories, solutions and fronts.
+
+use archipel_core::Goal;
+use archipel_core::kinds::Value;
+use archipel_problems::external::json_array;
+use archipel_study::Failure;
+
+use super::index::Index;
+use super::rows::CsvRows;
+use super::{Results, RunSummary, from_csv};
+use crate::schedule::Slot;
+use crate::tables::{HISTORY, Quartiles, Table, place_of, quartile_curve};
+
+impl Results {
+    /// For each of these groups, the quartiles of its best so far, as in curves.csv.
+    pub fn curves(&mut self, groups: &[Slot]) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
+        let goal = if self.manifest.maximise { Goal::Maximize } else { Goal::Minimize };
+        let budget = self.manifest.key("stop", "evaluations").and_then(Value::as_integer);
+        let runs: Vec<Vec<RunSummary>> =
+            groups.iter().map(|&slot| self.group(slot).to_vec()).collect();
+        let Some(store) = &mut self.store else { return self.listed_curves(groups, goal) };
+        let curve = |runs: &Vec<RunSummary>| {
+            let longest = runs.iter().map(|run| run.observation.evaluations).max().unwrap_or(1);
+            let ids: Vec<_> = runs.iter().map(|run| run.id).collect();
+            quartile_curve(&ids, budget.map_or(longest, |budget| budget as u64), goal, store)
+        };
+        runs.iter().map(curve).collect()
+    }
+
+    fn listed_curves(
+        &self,
+        groups: &[Slot],
+        goal: Goal,
+    ) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
+        let mut curves = vec![Vec::new(); groups.len()];
+        let Some(mut rows) = CsvRows::open_if_present(&self.folder, Table::Curves, "median")?
+        else {
+            return Ok(curves);
+        };
+        let index = Index::of(&self.manifest);
+        while rows.advance()? {
+            let own = from_csv::group(&rows, &index)?;
+            if let Some(place) =
+                groups.iter().position(|&slot| own == Slot { replicate: 1, ..slot })
+            {
+                let fitness = |column| {
+                    Ok::<_, Failure>(rows.number(column)?.unwrap_or(goal.orient(f64::INFINITY)))
+                };
+                let quartiles = Quartiles {
+                    lower: fitness("q25")?,
+                    median: fitness("median")?,
+                    upper: fitness("q75")?,
+                };
+                curves[place].push((rows.count("evaluations")?, quartiles));
+            }
+        }
+        curves.iter_mut().for_each(|curve| curve.sort_by_key(|&(evaluations, _)| evaluations));
+        Ok(curves)
+    }
+
+    /// The evaluations and the diversity in each row of a run's history. It needs the journals.
+    pub fn diversity(&mut self, run: &RunSummary) -> Result<Vec<(u64, f64)>, Failure> {
+        let mut history = Vec::new();
+        let Some(store) = &mut self.store else { return Ok(history) };
+        let Some(stored) = store.record(run.id)? else { return Ok(history) };
+        let [evaluations, diversity] =
+            ["evaluations", "diversity"].map(|name| place_of(HISTORY, name));
+        let point = |line: &str| {
+            let cell = |place: Option<usize>| line.split(',').nth(place?);
+            Some((cell(evaluations)?.parse::<u64>().ok()?, cell(diversity)?.parse::<f64>().ok()?))
+        };
+        store.read_log(&stored.logs.history, |lines| {
+            history.extend(lines.lines().filter_map(point));
+            Ok(())
+        })?;
+        Ok(history)
+    }
+
+    /// The objectives of each point of a run's front. It needs the journals.
+    pub fn front(&mut self, run: &RunSummary) -> Result<Vec<Vec<f64>>, Failure> {
+        let stored = self.store.as_mut().map_or(Ok(None), |store| store.record(run.id))?;
+        let front = stored.map(|stored| stored.result.extras.front).unwrap_or_default();
+        Ok(front.into_iter().map(|point| point.objectives).collect())
+    }
+
+    /// A run's `solution` cell.
+    pub fn solution(&mut self, run: &RunSummary) -> Result<String, Failure> {
+        if let Some(store) = &mut self.store
+            && let Some(stored) = store.record(run.id)?
+        {
+            let result = stored.result;
+            return Ok(result
+                .extras
+                .named_solution
+                .unwrap_or_else(|| json_array(&result.solution)));
+        }
+        let mut rows = CsvRows::open(&self.folder, Table::Runs, "run_id")?;
+        while rows.has("solution") && rows.advance()? {
+            if from_csv::run_id(&rows)? == run.id {
+                return Ok(rows.text("solution")?.to_owned());
+            }
+        }
+        Ok(String::new())
+    }
+}

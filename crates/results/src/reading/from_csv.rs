@@ -1,0 +1,83 @@
+//! The runs in a folder's runs.csv and timing.csv, whose rows may be in any order.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use archipel_analysis::Observation;
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Phase};
+
+use super::finished::{Finished, RunSummary};
+use super::index::Index;
+use super::rows::CsvRows;
+use crate::schedule::Slot;
+use crate::store::Manifest;
+use crate::tables::Table;
+
+pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Finished, Failure> {
+    let mut rows = CsvRows::open(folder, Table::Runs, "run_id")?;
+    let (index, timing) = (Index::of(manifest), timing(folder)?);
+    let mut finished = Finished::default();
+    while rows.advance()? {
+        let run = summary(&rows, manifest, &index)?;
+        if !finished.add(RunSummary { seconds: timing.get(&run.id).copied(), ..run }) {
+            return Err(rows.refuse(&format!("the run {} is listed twice", run.id)));
+        }
+    }
+    Ok(finished)
+}
+
+fn summary(row: &CsvRows, manifest: &Manifest, index: &Index) -> Result<RunSummary, Failure> {
+    let slot = Slot { replicate: row.count("replicate")?, ..group(row, index)? };
+    let cost = match row.number("best")? {
+        Some(best) if manifest.maximise => -best,
+        Some(best) => best,
+        None if row.has("violation") || row.has("failures") => f64::INFINITY,
+        None => return Err(row.refuse("`best` is empty")),
+    };
+    let violation = if row.has("violation") { row.number("violation")? } else { Some(0.0) };
+    Ok(RunSummary {
+        id: run_id(row)?,
+        slot,
+        observation: Observation {
+            evaluations: row.count("evaluations")?,
+            solved: index.has_target(slot) && row.flag("solved")?,
+            cost,
+        },
+        violation: violation.unwrap_or(f64::INFINITY),
+        generations: row.count("generations")?,
+        seconds: None,
+    })
+}
+
+/// The first replicate of the setting and instance that a row is about.
+pub(super) fn group(row: &CsvRows, index: &Index) -> Result<Slot, Failure> {
+    let phase = row.parse("phase", "search or confirm", |text| {
+        [Phase::Search, Phase::Confirm]
+            .into_iter()
+            .find(|phase| text.eq_ignore_ascii_case(phase.name()))
+    })?;
+    let (name, id) = (row.text("algorithm")?, row.text("setting")?);
+    let (algorithm, setting) = index.setting(name, id).ok_or_else(|| {
+        row.refuse(&format!("the study has no algorithm `{name}` with the setting `{id}`"))
+    })?;
+    let instance = row
+        .parse("instance", "an instance of the study", |name| index.instances.named(phase, name))?;
+    Ok(Slot { phase, algorithm, setting, instance, replicate: 1 })
+}
+
+pub(super) fn run_id(row: &CsvRows) -> Result<RunId, Failure> {
+    row.parse("run_id", "a run's id", |text| text.parse().ok())
+}
+
+fn timing(folder: &Path) -> Result<HashMap<RunId, f64>, Failure> {
+    let mut timing = HashMap::new();
+    if let Some(mut rows) = CsvRows::open_if_present(folder, Table::Timing, "run_id")? {
+        while rows.advance()? {
+            if let Some(seconds) = rows.number("seconds")? {
+                timing.insert(run_id(&rows)?, seconds);
+            }
+        }
+    }
+    Ok(timing)
+}

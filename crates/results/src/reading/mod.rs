@@ -1,0 +1,94 @@
+//! A results folder as values. Reading needs no registry and starts no program.
+//!
+//! The journals are the truth. A folder that has lost them is read from its CSV files.
+
+mod details;
+mod finished;
+mod from_csv;
+mod from_journals;
+mod index;
+mod rows;
+
+use std::path::{Path, PathBuf};
+
+use archipel_study::{Failure, Phase};
+
+pub use finished::RunSummary;
+
+use crate::schedule::{Schedule, Slot};
+use crate::store::{Folder, Manifest, Store};
+use crate::tables::Table;
+
+/// The finished runs of a folder, and the study that they belong to.
+pub struct Results {
+    /// The folder.
+    pub folder: PathBuf,
+    /// The study.
+    pub manifest: Manifest,
+    /// The runs that count, in plan order. Stored runs that the study no longer needs are left out.
+    pub runs: Vec<RunSummary>,
+    /// Each algorithm's best setting, once the search is complete.
+    pub chosen: Option<Vec<usize>>,
+    /// A sentence for each journal that is damaged.
+    pub damage: Vec<String>,
+    /// Unless the runs come from the CSV files.
+    store: Option<Store>,
+}
+
+impl Results {
+    /// Reads a folder, which may be unfinished.
+    pub fn read(folder: &Path) -> Result<Self, Failure> {
+        let manifest = Manifest::read(folder)?;
+        let schedule = Schedule::of(&manifest);
+        let (mut store, stored) = from_journals::read(folder, &manifest)?;
+        let damage = std::mem::take(&mut store.damage);
+        let (mut runs, mut position) = stored.that_count(&schedule)?;
+        let mut store = Some(store);
+
+        if (runs.len() as u64) < manifest.runs {
+            // The CSV files have more only where journals were lost or left behind.
+            match from_csv::read(folder, &manifest) {
+                Ok(listed) if listed.count() > runs.len() => {
+                    (runs, position) = listed.that_count(&schedule)?;
+                    store = None;
+                }
+                Err(failure) if runs.is_empty() && !Folder::new(folder).store().is_dir() => {
+                    return Err(failure);
+                }
+                Ok(_) | Err(_) => {}
+            }
+        }
+        Ok(Self { folder: folder.into(), manifest, runs, chosen: position.chosen, damage, store })
+    }
+
+    /// Whether the runs come from the journals, so that all their details are at hand.
+    pub fn has_journals(&self) -> bool {
+        self.store.is_some()
+    }
+
+    /// Whether the problem has several objectives, so that each run ends on a front.
+    pub fn has_fronts(&self) -> bool {
+        self.folder.join(Table::Fronts.file_name()).exists()
+    }
+
+    /// The runs of one setting on one instance: those that differ from `slot` only in replicate.
+    pub fn group(&self, slot: Slot) -> &[RunSummary] {
+        let key = |slot: Slot| (slot.phase as u8, slot.algorithm, slot.setting, slot.instance);
+        let rest = &self.runs[self.runs.partition_point(|run| key(run.slot) < key(slot))..];
+        &rest[..rest.partition_point(|run| key(run.slot) == key(slot))]
+    }
+
+    /// The run with the best solution on an instance, or on the study's first, in either phase.
+    pub fn best_run(&self, instance: Option<&str>) -> Option<RunSummary> {
+        let wanted = instance.or(Some(&self.manifest.instances.first()?.name))?;
+        let place = |phase| {
+            let own = self.manifest.instances.iter().filter(|entry| entry.phase == phase);
+            own.map(|entry| &entry.name).position(|name| name == wanted)
+        };
+        let places = [Phase::Search, Phase::Confirm].map(place);
+        let runs = self.runs.iter();
+        let runs = runs.filter(|run| places[run.slot.phase as usize] == Some(run.slot.instance));
+        let quality = |run: &RunSummary| (run.observation.cost, run.violation);
+        runs.copied().reduce(|best, run| if quality(&run) < quality(&best) { run } else { best })
+    }
+}
