@@ -141,7 +141,8 @@ expect_plain_results "${race[@]}"
 
 say "letting a task run out of time before its first answer"
 results=$awkward/stalled
-PAUSE=1000 "$archipel" submit "$study" -o "$results" --shards 1 -- --time=2 >"$work/jobs"
+PAUSE=1000 "$archipel" submit "$study" "${sets[@]}" --set problem.timeout=1000 -o "$results" \
+    --shards 1 -- --time=2 >"$work/jobs"
 search=$(id_of search)
 await 150 has_ended "$search"
 expect "${search}_1" "^Not requeued"
