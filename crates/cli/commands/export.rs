@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use archipel_results::export_ioh;
+use archipel_results::{IMPROVEMENTS_KEPT, export_ioh};
 use archipel_study::Failure;
 use clap::Args;
 
@@ -23,10 +23,20 @@ pub struct Export {
 
 impl Export {
     pub fn execute(self) -> Result<Exit, Failure> {
-        let runs = export_ioh(&self.folder, &self.ioh)?;
+        let export = export_ioh(&self.folder, &self.ioh)?;
+        if export.missing > 0 {
+            let runs = counted(export.missing as u64, "planned run");
+            output::warn(&format!("the folder lacks {runs}; `archipel run` does them"));
+        }
+        if export.thinned > 0 {
+            output::note(&format!(
+                "The improvements of {} are thinned after their first {IMPROVEMENTS_KEPT}, to 48 for each tenfold growth in evaluations.",
+                counted(export.thinned as u64, "run")
+            ));
+        }
         output::note(&format!(
             "Exported {} to {}.",
-            counted(runs as u64, "run"),
+            counted(export.runs as u64, "run"),
             self.ioh.display()
         ));
         Ok(Exit::Done)

@@ -28,7 +28,7 @@ pub use format::journal::{
     Extras, FrontPoint, Header, Location, Logs, Member, Provenance, StopRule, StoredResult,
     StoredRun, TracePoint,
 };
-pub use ioh::export_ioh;
+pub use ioh::{Export, IMPROVEMENTS_KEPT, export_ioh};
 pub use reading::{Results, RunSummary};
 pub use recorder::Recorder;
 pub use schedule::{FinishedRuns, Position, Schedule, Slot, Stage, StageSetting};

@@ -32,7 +32,7 @@ pub struct Results {
     /// A sentence for each journal that is damaged.
     pub damage: Vec<String>,
     /// Unless the runs come from the CSV files.
-    store: Option<Store>,
+    pub(crate) store: Option<Store>,
 }
 
 impl Results {

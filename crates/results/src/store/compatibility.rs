@@ -6,7 +6,8 @@ use archipel_core::kinds::Value;
 use archipel_study::identity::RunId;
 use archipel_study::{Algorithm, Failure, Group, Phase, Setting, Study};
 
-use super::{Folder, InstanceIndex, Manifest, Store, listed_runs};
+use super::listing::listed_runs;
+use super::{Folder, InstanceIndex, Manifest, Store};
 use crate::format::ENGINE;
 use crate::format::hashes::fingerprint;
 use crate::format::journal::{Header, Provenance};
@@ -26,7 +27,7 @@ impl Store {
             let header =
                 Header { engine: manifest.engine, fingerprint: fingerprint(&manifest.study) };
             // The CSV files are about to be replaced, and may hold runs whose journal is gone.
-            for (id, provenance) in listed_runs(&folder.path).map_while(Result::ok) {
+            for (id, provenance) in listed_runs(&folder.path) {
                 if header.engine != ENGINE || !store.has(id) {
                     compatibility.check(&header, id, &provenance)?;
                 }

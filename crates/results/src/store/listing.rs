@@ -2,39 +2,31 @@
 
 use std::path::Path;
 
+use archipel_study::Phase;
 use archipel_study::identity::RunId;
-use archipel_study::{Failure, Phase};
+use serde::Deserialize;
 
 use crate::format::journal::Provenance;
 
-/// Each row's run, in order.
-pub fn listed_runs(folder: &Path) -> impl Iterator<Item = Result<(RunId, Provenance), Failure>> {
-    let path = folder.join("runs.csv");
-    let (rows, unreadable) = match csv::Reader::from_path(&path) {
-        Ok(reader) => (Some(reader.into_records()), None),
-        Err(error) => (None, Some(Err(error))),
-    };
-    unreadable.into_iter().chain(rows.into_iter().flatten()).zip(2..).map(move |(row, line)| {
-        let refuse = |cause: &dyn std::fmt::Display| {
-            Failure::input(format!("cannot read {}: {cause}", path.display()))
-        };
-        parse(&row.map_err(|error| refuse(&error))?)
-            .ok_or_else(|| refuse(&format!("line {line} is not a run")))
-    })
+/// The columns that say which run a row is.
+#[derive(Deserialize)]
+struct Keys {
+    run_id: String,
+    phase: Phase,
+    algorithm: String,
+    setting: String,
+    label: String,
+    instance: String,
+    replicate: u64,
 }
 
-fn parse(row: &csv::StringRecord) -> Option<(RunId, Provenance)> {
-    let cell = |column| row.get(column).map(str::to_owned);
-    let provenance = Provenance {
-        phase: [Phase::Search, Phase::Confirm]
-            .into_iter()
-            .find(|phase| Some(phase.name()) == row.get(1))?,
-        algorithm: cell(2)?,
-        setting: cell(3)?,
-        label: cell(4)?,
-        instance: cell(5)?,
-        content: None,
-        replicate: row.get(6)?.parse().ok()?,
-    };
-    Some((row.get(0)?.parse().ok()?, provenance))
+/// The run of each row, as far as the file can be read.
+pub(super) fn listed_runs(folder: &Path) -> impl Iterator<Item = (RunId, Provenance)> {
+    let reader = csv::Reader::from_path(folder.join("runs.csv"));
+    reader.into_iter().flat_map(csv::Reader::into_deserialize).map_while(|row| {
+        let Keys { run_id, phase, algorithm, setting, label, instance, replicate } = row.ok()?;
+        let run =
+            Provenance { phase, algorithm, setting, label, instance, content: None, replicate };
+        Some((run_id.parse().ok()?, run))
+    })
 }

@@ -25,7 +25,6 @@ pub use checkpoint::SavedRun;
 pub use folder::Folder;
 pub use instance_index::InstanceIndex;
 pub use journal::Journal;
-pub use listing::listed_runs;
 pub use manifest::{InstanceEntry, Manifest};
 pub use programs::ProgramWatch;
 
