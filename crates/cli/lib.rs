@@ -42,13 +42,16 @@ mod slurm;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub use archipel_core::genome::{Batch, Genes, Genome, GenomeMut, Shape};
+pub use archipel_core::genome::{Batch, Genes, Genome, GenomeMut, Shape, Variable};
 pub use archipel_core::kinds::{Arguments, Kind, Parameter, Source};
 pub use archipel_core::operators::{Context, Crossover, Mating, Mutation, Selection};
 pub use archipel_core::search::{
     Constraints, LocalSearch, Move, Moves, Neighbour, Neighbourhood, Walk,
 };
-pub use archipel_core::{Description, Error, Goal, Instance, Problem, Random};
+pub use archipel_core::{
+    Description, Error, Evaluator, FailureKind, Goal, Instance, Member, Objectives, OnFailure,
+    Optimizer, Population, Problem, Random, Scores, Search,
+};
 use archipel_study::Fault;
 pub use archipel_study::Registry;
 use clap::Parser;

@@ -65,7 +65,7 @@ pub fn sin_pi_squared(x: f64) -> f64 {
 
 /// The binary logarithm of a positive normal number, to about 1e-13.
 #[inline(always)]
-pub(crate) fn log2(x: f64) -> f64 {
+pub fn log2(x: f64) -> f64 {
     // Splits x into a power of two and a factor between √½ and √2.
     let shifted = x.to_bits() + (1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
     let exponent = f64::from_bits(ROUNDER.to_bits() + (shifted >> 52)) - (ROUNDER + 1023.0);
@@ -76,15 +76,23 @@ pub(crate) fn log2(x: f64) -> f64 {
 
 /// 2^x, to about 1e-14, for |x| < 1000.
 #[inline(always)]
-pub(crate) fn exp2(x: f64) -> f64 {
+pub fn exp2(x: f64) -> f64 {
     let rounded = x + ROUNDER;
     let power = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
     power * series!(f64, EXP2, 12, x - (rounded - ROUNDER))
 }
 
+/// base^exponent for a base that is not negative, to about 1e-11, between 2^-999 and 2^999.
+#[inline(always)]
+pub fn pow(base: f64, exponent: f64) -> f64 {
+    let at_least = |value: f64, least: f64| if value > least { value } else { least };
+    let logarithm = at_least(exponent * log2(at_least(base, f64::MIN_POSITIVE)), -999.0);
+    exp2(if logarithm < 999.0 { logarithm } else { 999.0 })
+}
+
 /// [`log2`] in single precision, which is enough for a random spread and twice as fast.
 #[inline(always)]
-pub(crate) fn log2_single(x: f32) -> f32 {
+pub fn log2_single(x: f32) -> f32 {
     let lowest = std::f32::consts::FRAC_1_SQRT_2.to_bits();
     let shifted = x.to_bits() + (1f32.to_bits() - lowest);
     let exponent = ((shifted >> 23) as i32 - 127) as f32;
@@ -95,7 +103,7 @@ pub(crate) fn log2_single(x: f32) -> f32 {
 
 /// [`exp2`] in single precision, to about 4e-6, for |x| < 100.
 #[inline(always)]
-pub(crate) fn exp2_single(x: f32) -> f32 {
+pub fn exp2_single(x: f32) -> f32 {
     let rounded = x + ROUNDER_F32;
     let power = f32::from_bits(rounded.to_bits().wrapping_add(127) << 23);
     power * series!(f32, EXP2, 6, x - (rounded - ROUNDER_F32))
@@ -103,7 +111,7 @@ pub(crate) fn exp2_single(x: f32) -> f32 {
 
 /// Turns random bits into a number in (0, 1], whose logarithm is finite.
 #[inline(always)]
-pub(crate) fn positive_unit(bits: u64) -> f64 {
+pub fn positive_unit(bits: u64) -> f64 {
     2.0 - f64::from_bits((bits >> 12) | 1f64.to_bits())
 }
 
@@ -122,6 +130,7 @@ mod tests {
         assert!(worst_error(1e-9, 3.0, |x| log2(x) - x.log2()) < 1e-13);
         assert!(worst_error(-60.0, 60.0, |x| exp2(x) / x.exp2() - 1.0) < 2e-14);
         assert!(worst_error(1e-3, 1.0, |x| f64::from(log2_single(x as f32)) - x.log2()) < 1e-6);
+        assert!(worst_error(0.0, 1.0, |x| pow(x, 21.0) - x.powi(21)) < 1e-11);
         let relative = |x: f64| f64::from(exp2_single(x as f32)) / x.exp2() - 1.0;
         assert!(worst_error(-4.0, 4.0, relative) < 4e-6);
     }

@@ -1,59 +1,35 @@
-//! What the engine needs to know about a problem.
+//! What the engine needs from a problem.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::Error;
-use crate::genome::{Batch, Genome, Shape};
-use crate::search::Moves;
+use crate::genome::{Batch, Genome};
+use crate::moves::Moves;
+use crate::{Description, Error, Scores};
 
-/// Which way fitness improves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    /// Lower is better.
-    Minimize,
-    /// Higher is better.
-    Maximize,
-}
-
-impl Goal {
-    /// Turns a fitness into a cost, for which lower is better, or a cost back into a fitness.
-    #[inline(always)]
-    pub fn orient(self, value: f64) -> f64 {
-        // Either sum turns -0 into 0.
-        match self {
-            Self::Minimize => 0.0 + value,
-            Self::Maximize => 0.0 - value,
-        }
-    }
-}
-
-/// A problem's genome, its goal and its optimum.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Description {
-    /// What a genome looks like.
-    pub shape: Shape,
-    /// Which way fitness improves.
-    pub goal: Goal,
-    /// The best possible fitness, if it is known. It is the default `stop.target`.
-    pub optimum: Option<f64>,
-}
-
-impl Description {
-    /// A problem whose optimum is not known.
-    pub fn new(shape: Shape, goal: Goal) -> Self {
-        Self { shape, goal, optimum: None }
-    }
-
-    /// Adds the known optimum.
-    #[must_use]
-    pub fn with_optimum(self, optimum: f64) -> Self {
-        Self { optimum: Some(optimum), ..self }
-    }
-}
-
-/// Something to optimise. Only [`describe`](Self::describe) and [`score`](Self::score) are needed.
+/// Something to optimise. It needs [`describe`](Self::describe), and either
+/// [`score`](Self::score) or [`evaluate`](Self::evaluate).
+///
+/// ```
+/// # use archipel_core::{genome::*, *};
+/// /// The squared distance from the origin.
+/// struct Bowl;
+///
+/// impl Problem for Bowl {
+///     fn describe(&self) -> Description {
+///         Description::new(Shape::reals(2, -5.0..=5.0), Goal::Minimize).with_optimum(0.0)
+///     }
+///
+///     fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+///         for (genome, score) in batch.iter().zip(scores) {
+///             *score = genome.reals().iter().map(|x| x * x).sum();
+///         }
+///         Ok(())
+///     }
+/// }
+///
+/// assert_eq!(Bowl.rescore(&[3.0, 4.0]), Ok(25.0));
+/// ```
 pub trait Problem: Any + Send + Sync {
     /// The genome, the goal and the optimum.
     fn describe(&self) -> Description;
@@ -61,7 +37,47 @@ pub trait Problem: Any + Send + Sync {
     /// Writes each genome's fitness to `scores`, which is as long as the batch.
     ///
     /// A fitness must be finite, and must depend on its genome alone.
-    fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error>;
+    fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+        let _ = (batch, scores);
+        Err(Error::new("the problem implements neither `score` nor `evaluate`"))
+    }
+
+    /// Takes the place of [`score`](Self::score) in a problem with constraints, several
+    /// objectives, noise or failures. An error ends the sweep, whatever the description says.
+    ///
+    /// ```
+    /// # use archipel_core::{genome::*, *};
+    /// /// The shortest fence around a field of at least 100 square metres.
+    /// struct Fence;
+    ///
+    /// impl Problem for Fence {
+    ///     fn describe(&self) -> Description {
+    ///         Description::new(Shape::reals(2, 1.0..=50.0), Goal::Minimize).with_constraints()
+    ///     }
+    ///
+    ///     fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
+    ///         for (index, genome) in batch.iter().enumerate() {
+    ///             let (width, depth) = (genome.reals()[0], genome.reals()[1]);
+    ///             let missing_area = (100.0 - width * depth).max(0.0);
+    ///             scores.set(index, &[2.0 * (width + depth), missing_area]);
+    ///         }
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// let mut scores = Scores::new(1, 2);
+    /// Fence.evaluate(&Batch::from_numbers(Fence.describe().shape, &[&[9.0, 10.0]])?, &mut scores)?;
+    /// assert_eq!(scores.get(0), [38.0, 10.0]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
+        if scores.length > 1 {
+            let cause =
+                "a problem with constraints or several objectives must implement `evaluate`";
+            return Err(Error::new(cause));
+        }
+        self.score(batch, &mut scores.numbers)
+    }
 
     /// Scores small changes quickly. Without it, local search scores whole genomes.
     fn moves(&self) -> Option<Box<dyn Moves + '_>> {
@@ -73,9 +89,15 @@ pub trait Problem: Any + Send + Sync {
         genome.numbers()
     }
 
-    /// The fitness of what [`solution`](Self::solution) returned. Override both or neither.
+    /// The inverse of [`solution`](Self::solution), which a study's `initial` needs.
+    fn genes(&self, solution: &[f64]) -> Result<Vec<f64>, Error> {
+        Ok(solution.to_vec())
+    }
+
+    /// The fitness of what [`solution`](Self::solution) returned. If you override that, override
+    /// this or [`genes`](Self::genes) too.
     fn rescore(&self, solution: &[f64]) -> Result<f64, Error> {
-        score_genes(self, solution)
+        score_genes(self, &self.genes(solution)?)
     }
 
     /// The values that a study's `encoding` can take, the default first. Most problems have none.
@@ -91,11 +113,15 @@ pub trait Problem: Any + Send + Sync {
     }
 }
 
-/// The fitness of the genome with these genes.
+/// The fitness of the genome with these genes; with several objectives, the first.
 pub fn score_genes(problem: &(impl Problem + ?Sized), genes: &[f64]) -> Result<f64, Error> {
-    let mut score = [f64::NAN];
-    problem.score(&Batch::from_numbers(problem.describe().shape, &[genes])?, &mut score)?;
-    Ok(score[0])
+    let description = problem.describe();
+    let mut scores = Scores::new(1, description.score_length());
+    problem.evaluate(&Batch::from_numbers(description.shape, &[genes])?, &mut scores)?;
+    match scores.failures.pop() {
+        Some(failure) => Err(Error::new(failure.cause)),
+        None => Ok(scores.numbers[0]),
+    }
 }
 
 /// One case of a problem: a puzzle, a size, a data file.
@@ -108,12 +134,15 @@ pub struct Instance {
     pub content: String,
     /// The problem, in its default encoding.
     pub problem: Arc<dyn Problem>,
+    /// What the user should know about it, though it can run.
+    pub warnings: Vec<String>,
 }
 
 impl Instance {
     /// An instance. Put in `content` all the data that its fitness depends on, so that changed
     /// data is never mistaken for stored results.
     pub fn new(name: impl Into<String>, content: impl Into<String>, problem: impl Problem) -> Self {
-        Self { name: name.into(), content: content.into(), problem: Arc::new(problem) }
+        let (name, content) = (name.into(), content.into());
+        Self { name, content, problem: Arc::new(problem), warnings: Vec::new() }
     }
 }

@@ -4,12 +4,12 @@
 const FEW: usize = 8;
 
 /// Sets `ranked` to the indices of the `count` lowest costs, best first. The earlier wins a tie.
-pub(crate) fn best(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
+pub fn best(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
     lowest(costs.len(), count, ranked, |index| costs[index as usize]);
 }
 
 /// Sets `ranked` to the indices of the `count` highest costs, worst first: [`best`] in reverse.
-pub(crate) fn worst(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
+pub fn worst(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
     let last = (costs.len() as u32).wrapping_sub(1);
     lowest(costs.len(), count, ranked, |index| -costs[(last - index) as usize]);
     ranked.iter_mut().for_each(|index| *index = last - *index);
@@ -32,7 +32,7 @@ fn lowest(length: usize, count: usize, ranked: &mut Vec<u32>, key: impl Fn(u32) 
     }
     let mut bar = f64::INFINITY;
     for index in 0..length as u32 {
-        if key(index) < bar {
+        if key(index) < bar || ranked.len() < count {
             ranked.truncate(count - 1);
             let place = ranked.iter().take_while(|&&other| key(other) <= key(index)).count();
             ranked.insert(place, index);
@@ -53,7 +53,8 @@ mod tests {
         let mut random = Random::new(3);
         let mut ranked = Vec::new();
         for length in 0..40 {
-            let costs: Vec<f64> = (0..length).map(|_| random.below(9) as f64).collect();
+            let costs: Vec<f64> =
+                (0..length).map(|_| [1.0, 2.0, 3.0, 5.0, f64::INFINITY][random.below(5)]).collect();
             let mut sorted: Vec<u32> = (0..length as u32).collect();
             sorted.sort_by(|&a, &b| costs[a as usize].total_cmp(&costs[b as usize]));
             for count in 0..=length {

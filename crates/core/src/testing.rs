@@ -4,10 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::evolution::{Algorithm, Cutoff, Replacement, Scatter};
-use crate::genome::{Batch, Genome, Shape, randomise};
-use crate::kinds::{self, Arguments, Constructor, Entry, Kind, Value};
-use crate::operators::{Crossover, Mutation, Selection, default_crossover, default_mutation};
+use crate::genome::{Batch, Genome, Shape, Variable, randomise};
+use crate::kinds::{Arguments, Constructor, Entry, Kind, Value};
+use crate::operators::{Crossover, Mutation, Selection};
 use crate::search::LocalSearch;
 use crate::{Description, Error, Goal, Problem, Random};
 
@@ -89,7 +88,7 @@ macro_rules! builders {
         /// The operator that [`parse`] reads from the text, unless it does not fit the problem.
         pub fn $family(text: &str, problem: &dyn Problem) -> Result<$built, Error> {
             let shape = problem.describe().shape;
-            match parse(kinds::operators(), stringify!($family), text, Some(&shape)) {
+            match parse(crate::operator_kinds(), stringify!($family), text, Some(&shape)) {
                 (Constructor::$variant(build), arguments) => build(&arguments, problem),
                 _ => unreachable!(),
             }
@@ -100,28 +99,8 @@ builders!(
     selection: Selection -> Box<dyn Selection>,
     crossover: Crossover -> Box<dyn Crossover>,
     mutation: Mutation -> Box<dyn Mutation>,
-    local_search: LocalSearch -> Box<dyn LocalSearch>,
-    scatter: Scatter -> Scatter
+    local_search: LocalSearch -> Box<dyn LocalSearch>
 );
-
-/// The standard GA with its default operators, and an elite if there is room for one.
-pub fn standard(problem: &dyn Problem, size: usize) -> Algorithm {
-    let shape = problem.describe().shape;
-    Algorithm {
-        size,
-        elites: usize::from(size > 1),
-        selection: selection("tournament", problem).expect("it fits every problem"),
-        crossover: crossover(default_crossover(&shape), problem).ok(),
-        crossover_rate: 0.9,
-        mutation: mutation(default_mutation(&shape), problem).ok(),
-        local_search: None,
-        local_search_share: 1.0,
-        replacement: Replacement::Generational,
-        cutoff: Cutoff::None,
-        scatter: Scatter::None,
-        restart_after: None,
-    }
-}
 
 /// One shape of each kind and width, with rows of no, one and two genes among them.
 pub fn shapes() -> Vec<Shape> {
@@ -138,7 +117,21 @@ pub fn shapes() -> Vec<Shape> {
         Shape::permutation(300),
         Shape::permuted_rows(&rows),
         Shape::reals(7, -1.0..=3.0),
+        mixed(),
     ]
+}
+
+/// A variable of each type and scale.
+pub fn mixed() -> Shape {
+    let variables = vec![
+        Variable::real("radius", 10.0..=200.0),
+        Variable::real("rate", 1e-3..=1e3).logarithmic(),
+        Variable::integer("teeth", -3..=96),
+        Variable::integer("layers", 1..=1000).logarithmic(),
+        Variable::choice("kernel", &["linear", "poly", "rbf"]),
+        Variable::choice("fixed", &["only"]),
+    ];
+    Shape::variables(variables).expect("they are valid")
 }
 
 /// Random genomes.

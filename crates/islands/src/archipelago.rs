@@ -6,39 +6,18 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use archipel_core::Error;
-use archipel_core::evolution::Snapshot;
-use archipel_core::genome::raw::{self, Block};
+use archipel_core::genome::raw::genome_bytes;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::island::{Island, SAMPLE, Signals};
-use crate::ledger::{Ledger, Totals};
+use crate::aggregator::Aggregator;
+use crate::island::{Island, Signals};
 use crate::pace::Pace;
-use crate::{Mode, Model, Observer, Reason, Trace, asynchronous};
+use crate::record::SAMPLE;
+use crate::result::Ending;
+use crate::{Checkpoint, Mode, Model, Observer, Reason, RunResult, asynchronous};
 
 /// About the most memory that an epoch's records take.
 const RECORD_BYTES: usize = 1 << 20;
-
-/// How a run ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// The rule that ended it.
-    pub reason: Reason,
-    /// The best fitness found.
-    pub best: f64,
-    /// The solution with that fitness.
-    pub solution: Vec<f64>,
-    /// The evaluations spent.
-    pub evaluations: u64,
-    /// Those of them that local search spent.
-    pub neighbours: u64,
-    /// The generation in which it ended.
-    pub generations: u64,
-    /// How its best cost fell.
-    pub trace: Trace,
-    /// The time that it took.
-    pub seconds: f64,
-}
 
 /// Where a run stands after an epoch.
 #[derive(Debug)]
@@ -46,24 +25,17 @@ pub enum Progress {
     /// It goes on, and may be saved.
     Running,
     /// It is over.
-    Finished(Outcome),
+    Finished(Box<RunResult>),
     /// It was told to stop at once, and can neither go on nor be saved.
     Abandoned,
-}
-
-/// A run between two epochs, as plain data.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Checkpoint {
-    populations: Vec<Snapshot>,
-    totals: Totals,
-    elapsed: Duration,
 }
 
 /// A run in progress.
 pub struct Archipelago<'a> {
     model: &'a Model,
+    seed: u64,
     islands: Vec<Island<'a>>,
-    ledger: Ledger<'a>,
+    aggregator: Aggregator<'a>,
     signals: Arc<Signals>,
     pace: Pace,
     longest_epoch: u64,
@@ -86,13 +58,13 @@ impl<'a> Archipelago<'a> {
         checkpoint: Checkpoint,
     ) -> Option<Self> {
         let mut run = Self::after(checkpoint.elapsed, model, seed, abandoned);
-        if checkpoint.populations.len() != run.islands.len() {
+        if checkpoint.islands.len() != run.islands.len() {
             return None;
         }
-        for (island, snapshot) in run.islands.iter_mut().zip(checkpoint.populations) {
-            island.population.restore(snapshot)?;
+        for (island, snapshot) in run.islands.iter_mut().zip(checkpoint.islands) {
+            island.deme.restore(snapshot, checkpoint.totals.generation).ok()?;
         }
-        run.ledger.totals = checkpoint.totals;
+        run.aggregator.totals = checkpoint.totals;
         Some(run)
     }
 
@@ -104,11 +76,13 @@ impl<'a> Archipelago<'a> {
             allowed.and_then(|allowed| started.checked_add(allowed.saturating_sub(earlier)));
         let signals =
             Arc::new(Signals { last_turn: AtomicU64::new(u64::MAX), deadline, abandoned });
-        let sample = SAMPLE * size_of::<Block>() * raw::stride(&model.problem.describe().shape);
+        let recorded = SAMPLE + if model.keeps_members() { model.members() } else { 0 };
+        let sample = recorded * genome_bytes(&model.description.shape);
         Self {
             model,
+            seed,
             islands: Island::all(model, seed, &signals),
-            ledger: Ledger::new(model),
+            aggregator: Aggregator::new(model),
             signals,
             pace: Pace::default(),
             longest_epoch: (RECORD_BYTES / (sample + 256 * model.islands.len())).max(1) as u64,
@@ -120,23 +94,23 @@ impl<'a> Archipelago<'a> {
     /// All that is needed to go on from here.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
-            populations: self.islands.iter().map(|island| island.population.snapshot()).collect(),
-            totals: self.ledger.totals.clone(),
+            islands: self.islands.iter().map(|island| island.deme.snapshot()).collect(),
+            totals: self.aggregator.totals.clone(),
             elapsed: self.earlier + self.started.elapsed(),
         }
     }
 
     /// The evaluations spent and the generations finished so far.
     pub fn spent(&self) -> (u64, u64) {
-        (self.ledger.totals.evaluations, self.ledger.totals.generation)
+        (self.aggregator.totals.evaluations, self.aggregator.totals.generation)
     }
 
     /// Runs to the end, or returns `None` if abandoned.
-    pub fn finish(mut self, observer: &mut dyn Observer) -> Result<Option<Outcome>, Error> {
+    pub fn finish(mut self, observer: &mut dyn Observer) -> Result<Option<RunResult>, Error> {
         loop {
             match self.epoch(observer)? {
                 Progress::Running => {}
-                Progress::Finished(outcome) => return Ok(Some(outcome)),
+                Progress::Finished(result) => return Ok(Some(*result)),
                 Progress::Abandoned => return Ok(None),
             }
         }
@@ -146,8 +120,8 @@ impl<'a> Archipelago<'a> {
     pub fn epoch(&mut self, observer: &mut dyn Observer) -> Result<Progress, Error> {
         let reason = match &self.model.migration {
             Some(migration) if migration.mode == Mode::Asynchronous => {
-                let Self { islands, ledger, signals, .. } = self;
-                asynchronous::run(self.model, migration, islands, ledger, signals, observer)
+                let Self { islands, aggregator, signals, .. } = self;
+                asynchronous::run(self.model, migration, islands, aggregator, signals, observer)
                     .map(Some)
             }
             _ => {
@@ -158,20 +132,32 @@ impl<'a> Archipelago<'a> {
         if self.signals.abandoned.load(Relaxed) {
             return Ok(Progress::Abandoned);
         }
-        reason?.map_or(Ok(Progress::Running), |reason| self.outcome(reason).map(Progress::Finished))
+        match reason? {
+            Some(reason) => Ok(Progress::Finished(Box::new(self.result(reason)?))),
+            None => Ok(Progress::Running),
+        }
     }
 
     /// Runs each island as a task of its own, and returns the epoch's last generation.
     fn evolve(&mut self) -> u64 {
         let migration = self.model.migration.as_ref();
-        let first = self.ledger.totals.generation;
+        let first = self.aggregator.totals.generation;
         let next_migration = migration
             .map_or(u64::MAX, |migration| first.max(1).next_multiple_of(migration.interval));
         let length = self.pace.length().min(self.longest_epoch);
-        let last = (first + length - 1).min(next_migration).min(self.ledger.horizon());
+        let last = (first + length - 1).min(next_migration).min(self.aggregator.horizon());
+
+        if self.model.keeps_members() && first > 0 {
+            let members = self.islands.iter().map(|island| island.deme.members().clone());
+            self.aggregator.members = members.collect();
+        }
 
         let task = |island: &mut Island<'_>| {
-            (first..=last).all(|generation| island.advance(generation));
+            for generation in first..=last {
+                if !island.advance(generation) {
+                    break;
+                }
+            }
             if let Some(migration) = migration.filter(|_| last == next_migration) {
                 island.send(migration, last);
             }
@@ -189,16 +175,22 @@ impl<'a> Archipelago<'a> {
     /// Enters the epoch's records, then delivers its migrants unless the run is over.
     fn merge(&mut self, last: u64, observer: &mut dyn Observer) -> Result<Option<Reason>, Error> {
         let late = self.signals.is_late();
-        for generation in self.ledger.totals.generation..=last {
+        for generation in self.aggregator.totals.generation..=last {
             for island in &mut self.islands {
-                self.ledger.enter(island.index, island.next_record(generation)?);
-                if self.ledger.target_reached().is_some() {
+                self.aggregator.enter(island.index, island.next_record(generation)?)?;
+                if self.aggregator.target_reached().is_some() {
                     break;
                 }
             }
             let out_of_time = late && self.islands.iter().all(|island| island.records.is_empty());
-            let reason = self.ledger.rule_met(out_of_time);
-            self.ledger.close(reason.is_some(), observer);
+            self.aggregator.measure_scheduled_front();
+            let mut reason = self.aggregator.rule_met(out_of_time);
+            if reason.is_some() {
+                // The last front may yet reach the target.
+                self.aggregator.measure_front(self.islands.iter().map(|own| own.deme.members()));
+                reason = self.aggregator.target_reached().map(|_| Reason::Target).or(reason);
+            }
+            self.aggregator.close(reason.is_some(), observer);
             if reason.is_some() {
                 return Ok(reason);
             }
@@ -208,31 +200,23 @@ impl<'a> Archipelago<'a> {
         {
             for island in &mut self.islands {
                 island.receive(migration, last, |arrival| {
-                    self.ledger.enter_arrival(&arrival, observer)
+                    self.aggregator.enter_arrival(&arrival, observer)
                 });
             }
         }
         Ok(None)
     }
 
-    fn outcome(&self, reason: Reason) -> Result<Outcome, Error> {
-        let (problem, totals) = (&self.model.problem, &self.ledger.totals);
-        let champion = self.islands[totals.improved_on].population.champion();
-        let champion =
-            champion.ok_or_else(|| Error::new("the run ended before its first evaluation"))?;
-        champion
-            .check()
-            .map_err(|error| Error::new(format!("an operator broke a genome: {error}")))?;
-        Ok(Outcome {
-            reason,
-            best: problem.describe().goal.orient(totals.trace.best()),
-            solution: problem.solution(champion),
-            evaluations: totals.evaluations,
-            neighbours: totals.neighbours,
-            generations: totals.generation,
-            trace: totals.trace.clone(),
-            seconds: (self.earlier + self.started.elapsed()).as_secs_f64(),
-        })
+    fn result(&self, reason: Reason) -> Result<RunResult, Error> {
+        let totals = &self.aggregator.totals;
+        let members = if self.model.keeps_members() {
+            self.aggregator.members.iter().collect()
+        } else {
+            self.islands.iter().map(|island| island.deme.members()).collect()
+        };
+        let best = self.islands[totals.improved_on].deme.best();
+        let seconds = (self.earlier + self.started.elapsed()).as_secs_f64();
+        Ending { model: self.model, seed: self.seed, totals, best, members }.result(reason, seconds)
     }
 }
 

@@ -1,28 +1,31 @@
-//! The records of an asynchronous island that the ledger has not reached yet.
+//! The records of an asynchronous island that the aggregator has not reached yet.
 
 use std::collections::VecDeque;
 
 use archipel_core::Error;
 
-use crate::island::Record;
+use crate::record::GenerationRecord;
 
 /// A fast island may be millions of generations ahead, so those that only spent evaluations are
 /// folded into the next record.
 #[derive(Default)]
 pub(crate) struct Backlog {
     /// Each record, after how many folded generations.
-    records: VecDeque<(u64, Result<Record, Error>)>,
+    records: VecDeque<(u64, Result<GenerationRecord, Error>)>,
 }
 
 impl Backlog {
-    pub fn push(&mut self, mut record: Result<Record, Error>) {
-        let is_uneventful = |(_, last): &mut (u64, Result<Record, Error>)| {
-            last.as_ref()
-                .is_ok_and(|last| last.survey.is_none() && last.tally.improvements.is_empty())
+    pub fn push(&mut self, mut record: Result<GenerationRecord, Error>) {
+        let is_uneventful = |(_, last): &mut (u64, Result<GenerationRecord, Error>)| {
+            last.as_ref().is_ok_and(|last| {
+                last.measurement.is_none()
+                    && last.members.is_none()
+                    && last.tally.improvements.is_empty()
+            })
         };
         let mut folded = 0;
-        if let Ok(Record { tally, .. }) = &mut record
-            && let Some((earlier, Ok(last))) = self.records.pop_back_if(is_uneventful)
+        if let Ok(GenerationRecord { tally, .. }) = &mut record
+            && let Some((earlier, Ok(mut last))) = self.records.pop_back_if(is_uneventful)
         {
             tally
                 .improvements
@@ -30,18 +33,21 @@ impl Backlog {
                 .for_each(|found| found.evaluation += last.tally.evaluations);
             tally.evaluations += last.tally.evaluations;
             tally.neighbours += last.tally.neighbours;
+            tally.used_deltas |= last.tally.used_deltas;
+            last.tally.failures.append(last.tally.evaluations, std::mem::take(&mut tally.failures));
+            tally.failures = last.tally.failures;
             folded = earlier + 1;
         }
         self.records.push_back((folded, record));
     }
 
     /// The next generation's record, which is empty if that was folded.
-    pub fn pop(&mut self) -> Option<Result<Record, Error>> {
+    pub fn pop(&mut self) -> Option<Result<GenerationRecord, Error>> {
         match self.records.front_mut()? {
             (0, _) => self.records.pop_front().map(|(_, record)| record),
             (folded, _) => {
                 *folded -= 1;
-                Some(Ok(Record::default()))
+                Some(Ok(GenerationRecord::default()))
             }
         }
     }
@@ -58,7 +64,7 @@ impl Backlog {
 
 #[cfg(test)]
 mod tests {
-    use archipel_core::evolution::{Improvement, Tally};
+    use archipel_core::evaluator::{Improvement, Tally};
 
     use super::*;
 
@@ -72,7 +78,7 @@ mod tests {
                 improvements: found.into_iter().collect(),
                 ..Tally::default()
             };
-            backlog.push(Ok(Record { tally, ..Record::default() }));
+            backlog.push(Ok(GenerationRecord { tally, ..GenerationRecord::default() }));
         }
         assert_eq!(backlog.records.len(), 2);
         let tallies: Vec<Tally> =

@@ -6,34 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use archipel_core::evolution::{Allowance, Cohort, Figures, Population, Tally};
+use archipel_core::deme::Deme;
+use archipel_core::evaluator::{Budget, Sharing, Tally};
 use archipel_core::genome::{Batch, diversity};
-use archipel_core::{Error, Goal, derive_seed};
+use archipel_core::population::Statistics;
+use archipel_core::{Error, Population, derive_seed};
 use crossbeam_channel::{Receiver, Sender};
 
-use crate::migration::Customs;
+use crate::migration::MigrationPolicy;
+use crate::record::{GenerationRecord, Measurement, evenly_spaced};
 use crate::{Arrival, Migration, Mode, Model, split};
-
-/// Diversity is measured on at most this many members.
-pub(crate) const SAMPLE: usize = 32;
-
-/// What one island did in one generation.
-#[derive(Default)]
-pub(crate) struct Record {
-    pub tally: Tally,
-    pub survey: Option<Box<Survey>>,
-    /// Under `async`, the whole run's evaluations and lowest cost when this generation ended.
-    pub reading: Option<(u64, f64)>,
-}
-
-/// An island's members at the end of a logged generation.
-pub(crate) struct Survey {
-    pub figures: Figures,
-    /// Its members among the evenly spaced ones of the whole run.
-    pub sample: Batch,
-    /// Its own diversity, if islands are logged.
-    pub diversity: f64,
-}
 
 /// What tells islands to stop within an epoch.
 pub(crate) struct Signals {
@@ -57,38 +39,33 @@ impl Signals {
 #[repr(align(128))]
 struct Turn(AtomicU64);
 
-type Parcel = (usize, Arc<Cohort>);
+/// The island that sent them, and copies of its members.
+type Migrants = (usize, Arc<Population>);
 
 #[repr(align(128))]
 pub(crate) struct Island<'a> {
     pub index: usize,
-    pub population: Population<'a>,
-    pub records: VecDeque<Result<Record, Error>>,
+    pub deme: Deme<'a>,
+    pub records: VecDeque<Result<GenerationRecord, Error>>,
     model: &'a Model,
-    goal: Goal,
     signals: Arc<Signals>,
     turn: Arc<Turn>,
     sampled: Vec<usize>,
-    inbox: Receiver<Parcel>,
-    inboxes: Arc<[Sender<Parcel>]>,
+    inbox: Receiver<Migrants>,
+    inboxes: Arc<[Sender<Migrants>]>,
     route_seed: u64,
     // Buffers that migration reuses.
-    customs: Customs,
-    emigrants: Arc<Cohort>,
+    policy: MigrationPolicy,
+    emigrants: Arc<Population>,
     targets: Vec<usize>,
-    parcels: Vec<Parcel>,
-    arrivals: Cohort,
-}
-
-fn evenly_spaced(members: usize) -> impl Iterator<Item = usize> {
-    let count = members.min(SAMPLE);
-    (0..count).map(move |index| index * members / count)
+    received: Vec<Migrants>,
+    arrivals: Population,
 }
 
 impl<'a> Island<'a> {
     /// A model's islands, joined by a channel into each.
     pub fn all(model: &'a Model, seed: u64, signals: &Arc<Signals>) -> Vec<Self> {
-        let description = model.problem.describe();
+        let description = &model.description;
         let sizes: Vec<usize> = model.islands.iter().map(|island| island.size).collect();
         let budgets = model.stop.evaluations.map(|budget| split(budget, &sizes));
         let (inboxes, receivers): (Vec<_>, Vec<_>) = match &model.migration {
@@ -100,29 +77,32 @@ impl<'a> Island<'a> {
             _ => sizes.iter().map(|_| crossbeam_channel::unbounded()).unzip(),
         };
         let inboxes: Arc<[_]> = inboxes.into();
+        let sharing = Sharing { islands: sizes.len(), ..Sharing::alone(seed) };
         let (total, mut first) = (sizes.iter().sum(), 0);
         let island = |(index, inbox): (usize, _)| {
             let turn = Arc::new(Turn(AtomicU64::new(0)));
             let (own_turn, own_signals) = (turn.clone(), signals.clone());
-            let allowance = Allowance {
+            let budget = Budget {
                 evaluations: budgets.as_ref().map(|budgets| budgets[index]),
+                generations: model.stop.generations,
                 target: model.stop.target,
                 halted: Some(Arc::new(move || own_signals.halt(own_turn.0.load(Relaxed)))),
             };
             let own = first..first + sizes[index];
             first = own.end;
-            let stream = derive_seed(seed, index as u64);
+            let setup = &model.islands[index];
             Self {
                 index,
-                population: Population::new(
-                    &model.islands[index],
+                deme: Deme::new(
+                    &*setup.optimizer,
+                    setup.size,
+                    setup.initial.as_ref(),
                     &model.scorers[index],
-                    stream,
-                    allowance,
+                    budget,
+                    Sharing { island: index, ..sharing.clone() },
                 ),
                 records: VecDeque::new(),
                 model,
-                goal: description.goal,
                 signals: signals.clone(),
                 turn,
                 sampled: evenly_spaced(total)
@@ -132,11 +112,11 @@ impl<'a> Island<'a> {
                 inbox,
                 inboxes: inboxes.clone(),
                 route_seed: derive_seed(seed, u64::MAX),
-                customs: Customs::default(),
-                emigrants: Arc::new(Cohort::new(description.shape.clone())),
+                policy: MigrationPolicy::default(),
+                emigrants: Arc::new(Population::new(description.shape.clone())),
                 targets: Vec::new(),
-                parcels: Vec::new(),
-                arrivals: Cohort::new(description.shape.clone()),
+                received: Vec::new(),
+                arrivals: Population::new(description.shape.clone()),
             }
         };
         receivers.into_iter().enumerate().map(island).collect()
@@ -145,12 +125,13 @@ impl<'a> Island<'a> {
     /// Runs a generation and records it. Returns false, having done nothing, if the island is done.
     pub fn advance(&mut self, generation: u64) -> bool {
         let turn = generation * self.inboxes.len() as u64 + self.index as u64;
-        if !self.population.is_active() || turn > self.signals.last_turn.load(Relaxed) {
+        if !self.deme.is_active() || turn > self.signals.last_turn.load(Relaxed) {
             return false;
         }
         self.turn.0.store(turn, Relaxed);
-        let tally = self.population.generation().cloned();
-        let target = self.model.stop.target.map(|target| self.goal.orient(target));
+        let tally = self.deme.generation().cloned();
+        let target =
+            self.model.stop.target.map(|target| self.model.description.goal.orient(target));
         let ends_run = tally.as_ref().map_or(true, |tally| {
             tally.improvements.last().zip(target).is_some_and(|(best, target)| best.cost <= target)
         });
@@ -162,45 +143,52 @@ impl<'a> Island<'a> {
     }
 
     /// The record of the next generation, in which a spent island only sat still.
-    pub fn next_record(&mut self, generation: u64) -> Result<Record, Error> {
+    pub fn next_record(&mut self, generation: u64) -> Result<GenerationRecord, Error> {
         self.records.pop_front().unwrap_or_else(|| {
             let tally = Tally { cut_short: true, ..Tally::default() };
             Ok(self.record(tally, generation))
         })
     }
 
-    fn record(&self, tally: Tally, generation: u64) -> Record {
-        Record { tally, survey: self.survey(generation), reading: None }
+    fn record(&self, tally: Tally, generation: u64) -> GenerationRecord {
+        let model = self.model;
+        let needs_members = model.keeps_members() || model.measures_front(generation);
+        GenerationRecord {
+            measurement: self.measure(generation, tally.evaluations > 0),
+            members: needs_members.then(|| Box::new(self.deme.members().clone())),
+            stamp: None,
+            tally,
+        }
     }
 
-    fn survey(&self, generation: u64) -> Option<Box<Survey>> {
-        let members = self.population.members();
-        if !self.model.logs(generation) || members.len() < self.population.algorithm().size {
+    fn measure(&self, generation: u64, has_bred: bool) -> Option<Box<Measurement>> {
+        let (model, members) = (self.model, self.deme.members());
+        if !model.logs(generation) || members.len() < model.islands[self.index].size {
             return None;
         }
         let gather = |chosen: &mut dyn Iterator<Item = usize>| {
-            let mut batch = Batch::new(members.get(0).0.shape().clone());
-            chosen.for_each(|member| batch.push(members.get(member).0));
+            let mut batch = Batch::new(model.description.shape.clone());
+            chosen.for_each(|member| batch.push(members.genomes().get(member)));
             batch
         };
-        let own =
-            self.model.log.islands.then(|| diversity(&gather(&mut evenly_spaced(members.len()))));
-        let sample = gather(&mut self.sampled.iter().copied());
-        Some(Box::new(Survey {
-            figures: members.figures(),
-            sample,
+        let own = model.log.islands.then(|| diversity(&gather(&mut evenly_spaced(members.len()))));
+        let has_fitness = |cost: &f64| model.description.fitness(*cost).is_some();
+        Some(Box::new(Measurement {
+            statistics: Statistics::of(members.costs().iter().copied().filter(has_fitness)),
+            sample: gather(&mut self.sampled.iter().copied()),
             diversity: own.unwrap_or_default(),
+            mutation_rate: self.deme.mutation_rate().filter(|_| has_bred),
         }))
     }
 
     /// Sends copies of the emigrants along each edge, without waiting.
     pub fn send(&mut self, migration: &Migration, generation: u64) {
-        let (members, random) = self.population.harbour();
-        self.customs.select(migration, members, Arc::make_mut(&mut self.emigrants), random);
+        let (members, random) = self.deme.members_and_random();
+        self.policy.select(migration, members, Arc::make_mut(&mut self.emigrants), random);
         let occasion = (self.route_seed, generation);
         migration.topology.targets(self.index, self.inboxes.len(), occasion, &mut self.targets);
         for &target in &self.targets {
-            // Only an asynchronous inbox can be full, and then the parcel is meant to be lost.
+            // Only an asynchronous inbox can be full, and then the migrants are meant to be lost.
             let _ = self.inboxes[target].try_send((self.index, self.emigrants.clone()));
         }
     }
@@ -212,40 +200,41 @@ impl<'a> Island<'a> {
         generation: u64,
         mut report: impl FnMut(Arrival),
     ) {
-        self.parcels.extend(self.inbox.try_iter());
-        self.parcels.sort_by_key(|parcel| parcel.0);
-        // A slow asynchronous island may find two parcels from one sender, and takes the later.
-        self.parcels.dedup_by(|later, earlier| {
+        self.received.extend(self.inbox.try_iter());
+        self.received.sort_by_key(|migrants| migrants.0);
+        // A slow asynchronous island may find two sendings from one island, and takes the later.
+        self.received.dedup_by(|later, earlier| {
             let same = later.0 == earlier.0;
             if same {
                 std::mem::swap(later, earlier);
             }
             same
         });
-        if self.parcels.is_empty() {
+        if self.received.is_empty() {
             return;
         }
         self.arrivals.clear();
-        for (genome, cost) in self.parcels.iter().flat_map(|parcel| parcel.1.iter()) {
-            self.arrivals.push(genome, cost);
+        for migrant in self.received.iter().flat_map(|migrants| migrants.1.iter()) {
+            self.arrivals.push(migrant);
         }
-        let elites = self.population.algorithm().elites;
-        let (members, random) = self.population.harbour();
-        self.customs.admit(migration.replace, elites, members, &self.arrivals, random);
+        let optimizer = &*self.model.islands[self.index].optimizer;
+        let (members, random) = self.deme.members_and_random();
+        self.policy.admit(migration.replace, optimizer, members, &mut self.arrivals, random);
+        self.deme.migrated(&self.policy.places);
 
         let migrants = self
-            .parcels
+            .received
             .iter()
-            .flat_map(|(from, parcel)| parcel.iter().map(|(_, cost)| (*from, cost)));
-        for ((from, cost), &accepted) in migrants.zip(&self.customs.accepted) {
+            .flat_map(|(from, migrants)| migrants.costs().iter().map(|&cost| (*from, cost)));
+        for ((from, cost), &accepted) in migrants.zip(&self.policy.accepted) {
             report(Arrival {
                 generation,
                 from,
                 to: self.index,
-                fitness: self.goal.orient(cost),
+                fitness: self.model.description.fitness(cost),
                 accepted,
             });
         }
-        self.parcels.clear();
+        self.received.clear();
     }
 }

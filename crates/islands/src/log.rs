@@ -51,6 +51,8 @@ pub struct Log {
     pub islands: bool,
     /// Whether to report each migrant.
     pub migrations: bool,
+    /// Whether the result holds the final members.
+    pub population: bool,
 }
 
 /// A run or one island at the end of a generation, before any migration. Values are fitnesses.
@@ -60,20 +62,24 @@ pub struct Row {
     pub generation: u64,
     /// The evaluations spent so far.
     pub evaluations: u64,
-    /// The best fitness so far, unless nothing has been scored.
+    /// The best fitness so far, unless nothing feasible has been scored.
     pub best_so_far: Option<f64>,
-    /// The members, unless the run ended here and off the schedule or within the generation.
+    /// The fitness of the members that have one. This and the fields below are absent if the run
+    /// ended here, off the schedule or within the generation.
     pub population: Option<Spread>,
+    /// How unlike the members are.
+    pub diversity: Option<f64>,
+    /// The generation's mutation rate, as a mean over the islands that adapt it.
+    pub mutation_rate: Option<f64>,
 }
 
-/// The fitness and diversity of the members.
+/// The fitness of some members.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[allow(missing_docs)]
 pub struct Spread {
     pub best: f64,
     pub mean: f64,
     pub worst: f64,
-    pub diversity: f64,
 }
 
 /// One migrant's journey.
@@ -85,8 +91,8 @@ pub struct Arrival {
     pub from: usize,
     /// The island that it reached.
     pub to: usize,
-    /// Its fitness.
-    pub fitness: f64,
+    /// Its fitness, unless it is infeasible, has failed, or has several objectives.
+    pub fitness: Option<f64>,
     /// Whether it took a resident's place.
     pub accepted: bool,
 }

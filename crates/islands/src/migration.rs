@@ -1,7 +1,9 @@
 //! Who leaves an island, and whose place an arrival takes.
 
-use archipel_core::evolution::{Algorithm, Cohort};
-use archipel_core::{Error, Random};
+use std::collections::HashSet;
+
+use archipel_core::genome::raw::Raw;
+use archipel_core::{Error, Optimizer, Population, Random, pareto};
 
 use crate::Topology;
 
@@ -55,17 +57,17 @@ pub struct Migration {
 }
 
 impl Migration {
-    /// Fails unless these islands can send and take in that many.
-    pub fn check(&self, islands: &[Algorithm]) -> Result<(), Error> {
-        self.topology.check(islands.len())?;
-        if self.mode == Mode::Asynchronous && islands.len() > MOST_ASYNCHRONOUS_ISLANDS {
+    /// Fails unless islands of these sizes can send and take in that many.
+    pub fn check(&self, sizes: &[usize]) -> Result<(), Error> {
+        self.topology.check(sizes.len())?;
+        if self.mode == Mode::Asynchronous && sizes.len() > MOST_ASYNCHRONOUS_ISLANDS {
             let cause = format!(
                 "`async` gives each island a thread, up to the limit of {MOST_ASYNCHRONOUS_ISLANDS}"
             );
             return Err(Error::new(cause).at("mode"));
         }
-        for (island, edges) in islands.iter().zip(self.topology.in_degrees(islands.len())) {
-            let (count, size, arrivals) = (self.count, island.size, edges * self.count);
+        for (&size, edges) in sizes.iter().zip(self.topology.in_degrees(sizes.len())) {
+            let (count, arrivals) = (self.count, edges * self.count);
             let cause = if count > size {
                 format!("a `count` of {count} is more than an island's {size} members")
             } else if arrivals >= size && self.replace != Replace::IfBetter {
@@ -93,20 +95,22 @@ impl Migration {
 
 /// One island's side of migration, with the buffers that it reuses.
 #[derive(Default)]
-pub(crate) struct Customs {
+pub(crate) struct MigrationPolicy {
     residents: Vec<u32>,
     arrivals: Vec<u32>,
     /// Whether each arrival of the last admission stayed.
     pub accepted: Vec<bool>,
+    /// The places that those took.
+    pub places: Vec<u32>,
 }
 
-impl Customs {
-    /// Copies the emigrants into `parcel`.
+impl MigrationPolicy {
+    /// Copies the emigrants into `migrants`.
     pub fn select(
         &mut self,
         migration: &Migration,
-        members: &Cohort,
-        parcel: &mut Cohort,
+        members: &Population,
+        migrants: &mut Population,
         random: &mut Random,
     ) {
         match migration.send {
@@ -117,38 +121,47 @@ impl Customs {
                 self.keep_random(migration.count, random);
             }
         }
-        parcel.copy_from(members, &self.residents);
+        migrants.clear();
+        migrants.extend_from(members, &self.residents);
     }
 
-    /// Lets the arrivals take residents' places, each with its own cost.
+    /// Lets the arrivals take residents' places. With several objectives, both are first ranked
+    /// together, as a rank on another island says nothing here.
     pub fn admit(
         &mut self,
         replace: Replace,
-        elites: usize,
-        members: &mut Cohort,
-        arrivals: &Cohort,
+        optimizer: &dyn Optimizer,
+        members: &mut Population,
+        arrivals: &mut Population,
         random: &mut Random,
     ) {
-        arrivals.best(members.len(), &mut self.arrivals);
-        if replace == Replace::Random {
-            members.worst(
-                members.len().saturating_sub(elites).max(arrivals.len()),
-                &mut self.residents,
-            );
-            self.keep_random(arrivals.len(), random);
-        } else {
-            members.worst(arrivals.len(), &mut self.residents);
+        pareto::rank_together(members, arrivals);
+        arrivals.best(arrivals.len(), &mut self.arrivals);
+        if optimizer.is_unique() {
+            let mut seen: HashSet<&[u64]> = members.genomes().rows().collect();
+            self.arrivals.retain(|&arrival| seen.insert(arrivals.genomes().row(arrival as usize)));
         }
+        let count = self.arrivals.len();
+        if replace == Replace::Random {
+            let exposed = members.len().saturating_sub(optimizer.elites()).max(count);
+            members.worst(exposed, &mut self.residents);
+            self.keep_random(count, random);
+        } else {
+            members.worst(count, &mut self.residents);
+        }
+        self.places.clear();
         self.accepted.clear();
         self.accepted.resize(arrivals.len(), false);
-        for (&place, &arrival) in self.residents.iter().zip(&self.arrivals) {
-            let (place, arrival) = (place as usize, arrival as usize);
-            if replace == Replace::IfBetter && arrivals.get(arrival).1 >= members.get(place).1 {
+        for (&place, &index) in self.residents.iter().zip(&self.arrivals) {
+            let arrival = arrivals.get(index as usize);
+            if replace == Replace::IfBetter && arrival.cost >= members.costs()[place as usize] {
                 break;
             }
-            members.set(place, arrivals.get(arrival));
-            self.accepted[arrival] = true;
+            members.set(place as usize, arrival);
+            self.places.push(place);
+            self.accepted[index as usize] = true;
         }
+        pareto::rank(members);
     }
 
     fn keep_random(&mut self, count: usize, random: &mut Random) {

@@ -8,7 +8,7 @@ use std::time::Instant;
 use archipel_core::genome::Batch;
 use archipel_core::genome::raw::Raw;
 use archipel_core::search::Moves;
-use archipel_core::{Description, Error, Problem};
+use archipel_core::{Description, Error, Problem, Scores, scores};
 use rayon::prelude::*;
 
 /// The least work, in nanoseconds, that is worth handing to another thread.
@@ -18,18 +18,20 @@ const FASTEST_SHARED: u64 = 4;
 /// A fast problem is timed only once in this many batches.
 const TIMING_INTERVAL: u64 = 256;
 
-/// A problem whose `score` splits a batch when that pays. Each genome is still scored once.
+/// A problem whose `evaluate` splits a batch when that pays. Each genome is still scored once.
 #[repr(align(128))]
-pub(crate) struct SharedScoring {
+pub(crate) struct ParallelScoring {
     problem: Arc<dyn Problem>,
+    may_split: bool,
     /// The last measured time for a genome; 0 before the first batch.
     nanoseconds: AtomicU64,
     batches: AtomicU64,
 }
 
-impl SharedScoring {
+impl ParallelScoring {
     pub fn new(problem: Arc<dyn Problem>) -> Self {
-        Self { problem, nanoseconds: AtomicU64::new(0), batches: AtomicU64::new(0) }
+        let may_split = !problem.describe().whole_batches;
+        Self { problem, may_split, nanoseconds: AtomicU64::new(0), batches: AtomicU64::new(0) }
     }
 
     fn parts(&self, batch: &Batch) -> usize {
@@ -43,16 +45,16 @@ impl SharedScoring {
         if threads == 1 { 1 } else { worthwhile.clamp(1, 4 * threads) }
     }
 
-    fn timed(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+    fn timed(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
         let started = Instant::now();
-        self.problem.score(batch, scores)?;
+        self.problem.evaluate(batch, scores)?;
         self.nanoseconds
             .store(1 + started.elapsed().as_nanos() as u64 / batch.len() as u64, Relaxed);
         Ok(())
     }
 }
 
-impl Problem for SharedScoring {
+impl Problem for ParallelScoring {
     fn describe(&self) -> Description {
         self.problem.describe()
     }
@@ -61,9 +63,9 @@ impl Problem for SharedScoring {
         self.problem.moves()
     }
 
-    fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
-        if batch.len() < 2 {
-            return self.problem.score(batch, scores);
+    fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
+        if batch.len() < 2 || !self.may_split {
+            return self.problem.evaluate(batch, scores);
         }
         let parts = self.parts(batch);
         if parts == 1 {
@@ -72,13 +74,20 @@ impl Problem for SharedScoring {
             if batches.is_multiple_of(TIMING_INTERVAL) {
                 return self.timed(batch, scores);
             }
-            return self.problem.score(batch, scores);
+            return self.problem.evaluate(batch, scores);
         }
         let length = batch.len().div_ceil(parts);
-        scores.par_chunks_mut(length).with_max_len(1).enumerate().try_for_each(|(index, scores)| {
+        let starts: Vec<usize> = (0..batch.len()).step_by(length).collect();
+        let score_part = |&start: &usize| {
+            let genomes = start..batch.len().min(start + length);
             let mut part = Batch::new(batch.shape().clone());
-            (0..scores.len()).for_each(|offset| part.push(batch.get(index * length + offset)));
-            self.timed(&part, scores)
-        })
+            genomes.clone().for_each(|genome| part.push(batch.get(genome)));
+            let mut own = scores::split_off(scores, genomes);
+            self.timed(&part, &mut own).map(|()| own)
+        };
+        let parts: Vec<Scores> =
+            starts.par_iter().with_max_len(1).map(score_part).collect::<Result<_, _>>()?;
+        starts.iter().zip(parts).for_each(|(&start, part)| scores::join(scores, start, part));
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! A run's best cost as a function of the evaluations spent, in bounded memory.
 
-use archipel_core::evolution::Improvement;
+use archipel_core::cost;
+use archipel_core::evaluator::Improvement;
 use serde::{Deserialize, Serialize};
 
 /// Every improvement is kept until there are this many.
@@ -36,6 +37,11 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// A trace from its stored parts.
+    pub fn from_parts(points: Vec<Improvement>, ceiling: (u32, u64)) -> Self {
+        Self { points, ceiling }
+    }
+
     /// The improvements kept, from the run's first evaluation to its best.
     pub fn points(&self) -> &[Improvement] {
         &self.points
@@ -47,7 +53,7 @@ impl Trace {
         self.points[..reached].last().map_or(f64::INFINITY, |point| point.cost)
     }
 
-    /// The lowest cost of all.
+    /// The last cost. It is the lowest, unless it is a hypervolume or a mean under noise.
     pub fn best(&self) -> f64 {
         self.points.last().map_or(f64::INFINITY, |point| point.cost)
     }
@@ -62,6 +68,19 @@ impl Trace {
             }
         }
         self.best() < earlier
+    }
+
+    /// Adds a cost that may be worse than the last, in place of any at the same evaluation.
+    pub(crate) fn set(&mut self, point: Improvement) {
+        self.points.pop_if(|last| last.evaluation == point.evaluation);
+        self.points.push(point);
+    }
+
+    /// Drops every point up to the last that stands for a violation or for no front at all.
+    pub(crate) fn keep_feasible(&mut self, constrained: bool) {
+        let is_infeasible = |point: &Improvement| !cost::is_feasible(point.cost, constrained);
+        let last = self.points.iter().rposition(is_infeasible);
+        self.points.drain(..last.map_or(0, |last| last + 1));
     }
 
     fn push(&mut self, point: Improvement) {

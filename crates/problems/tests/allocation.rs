@@ -1,7 +1,11 @@
 //! Once its buffers have grown, a generation allocates nothing.
 
-use archipel_core::evolution::{Algorithm, Allowance, Cutoff, Population, Replacement};
-use archipel_core::testing::{crossover, problem, selection, standard};
+use archipel_core::deme::Deme;
+use archipel_core::evaluator::Budget;
+use archipel_core::testing::{crossover, problem, selection};
+use archipel_optimizers::Breeding;
+use archipel_optimizers::ga::{Children, Cutoff, GeneticAlgorithm, Replacement};
+use archipel_optimizers::testing::{breeding, standard};
 use archipel_problems::KINDS;
 
 #[test]
@@ -14,16 +18,19 @@ fn a_generation_allocates_nothing() {
         ("futoshiki puzzles=4:0,0,0,2,0,4,0,0,1,0,0,0,4,0,0L,0,", "cycle"),
     ] {
         let problem = problem(KINDS, text);
-        let unusual = Algorithm {
-            selection: selection("roulette", &*problem).unwrap(),
-            crossover: Some(crossover(recombination, &*problem).unwrap()),
-            replacement: Replacement::Plus(20),
+        let unusual = GeneticAlgorithm {
+            breeding: Breeding {
+                selection: selection("roulette", &*problem).unwrap(),
+                crossover: Some(crossover(recombination, &*problem).unwrap()),
+                ..breeding(&*problem)
+            },
+            replacement: Replacement::Plus(Children::Count(20)),
             cutoff: Cutoff::Worst,
             ..standard(&*problem, 50)
         };
-        for algorithm in [Algorithm { elites: 10, ..standard(&*problem, 50) }, unusual] {
-            let mut population = Population::new(&algorithm, &*problem, 1, Allowance::default());
-            let mut evolve = || (0..100).for_each(|_| assert!(population.generation().is_ok()));
+        for algorithm in [GeneticAlgorithm { elites: 10, ..standard(&*problem, 50) }, unusual] {
+            let mut deme = Deme::alone(&algorithm, 50, &*problem, 1, Budget::default());
+            let mut evolve = || (0..100).for_each(|_| assert!(deme.generation().is_ok()));
             evolve();
             assert_eq!(allocation_counter::measure(evolve).count_total, 0, "{text}");
         }

@@ -295,7 +295,7 @@ fn replay(
     folder.create()?;
     let journal = Journal::of(&folder, &archive.study);
     let (log, mut recorder) = (
-        Log { history: Schedule::Every(1), islands: true, migrations: true },
+        Log { history: Schedule::Every(1), islands: true, migrations: true, population: false },
         Recorder::new(&journal),
     );
     let written = repeat(&run, &stored, log, &mut recorder).and_then(|(outcome, difference)| {

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use archipel_core::evolution::Algorithm;
-use archipel_islands::{Archipelago, Log, Reason, Stop};
+use archipel_islands::{Archipelago, Log, Model, Reason, Stop};
 use archipel_problems::external::json_array;
 use archipel_report::{Design, SettingFacts, fairness_warnings};
 use archipel_results::Manifest;
@@ -144,9 +143,8 @@ fn estimate(study: &Arc<Study>, threads: Option<usize>) -> Result<Estimate, Fail
 }
 
 /// The members and the children of a generation, over all islands.
-fn headcount(islands: &[Algorithm]) -> (f64, f64) {
-    let total = |count: fn(&Algorithm) -> usize| islands.iter().map(count).sum::<usize>() as f64;
-    (total(|island| island.size), total(Algorithm::children))
+fn headcount(model: &Model) -> (f64, f64) {
+    (model.members() as f64, model.children() as f64)
 }
 
 /// The generation in which a limit would end a run that does not reach its target.
@@ -182,7 +180,7 @@ fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
     run(Stop { evaluations: Some(group.setting.islands()), ..stop })?;
     let (outcome, model) = run(short)?;
 
-    let ((members, children), spent) = (headcount(model.islands()), outcome.evaluations as f64);
+    let ((members, children), spent) = (headcount(&model), outcome.evaluations as f64);
     let overhead = ((spent - members) / (outcome.generations as f64 * children).max(1.0)).max(1.0);
     let seconds_per_evaluation = outcome.seconds / spent;
     let limit = last_generation(stop, members, overhead * children, seconds_per_evaluation);
@@ -211,7 +209,7 @@ fn trial(group: &Group<'_>, seconds: f64) -> Result<Trial, Failure> {
 }
 
 fn setting_facts<'a>(group: &Group<'a>, trial: Trial) -> Result<SettingFacts<'a>, Failure> {
-    let (members, children) = headcount(group.assemble()?.model.islands());
+    let (members, children) = headcount(&group.assemble()?.model);
     let evaluations_per_generation = trial.overhead * children;
     Ok(SettingFacts {
         algorithm: &group.algorithm.name,

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use archipel_core::Problem;
-use archipel_core::evolution::{Algorithm, Replacement, Scatter};
 use archipel_core::genome::Shape;
-use archipel_core::genome::raw::{self, Block};
 use archipel_core::kinds::Arguments;
-use archipel_islands::{Log, Model, Stop};
+use archipel_islands::{IslandSetup, Log, Model, Stop};
+use archipel_optimizers::Breeding;
+use archipel_optimizers::ga::{Adaptation, GeneticAlgorithm, Replacement, Scatter};
 
 use crate::configuration::{
     Configuration, ConfigurationError, IslandConfiguration, KindChoice, Parameters,
@@ -66,20 +66,21 @@ pub(crate) fn assemble(
     let of_class = parameters.iter().filter(|(name, _)| !setting.parameters.contains_key(*name));
     let derived = of_class.map(|(name, value)| (name.clone(), value.clone())).collect();
     let mut builder = ModelBuilder { registry, problem: &*problem, shape: &shape, derived };
-    let islands: Vec<Algorithm> = configuration
+    let islands: Vec<IslandSetup> = configuration
         .sized_islands(shape.length())
-        .map(|(island, size)| builder.island(island, size))
+        .map(|(island, size)| Ok(IslandSetup::new(size, builder.island(island, size)?)))
         .collect::<Result<_, _>>()?;
     let derived = builder.derived;
 
     let migration = configuration.migration().cloned();
     if let Some(migration) = &migration {
-        migration.check(&islands).map_err(ConfigurationError::within("migration."))?;
+        let sizes: Vec<usize> = islands.iter().map(|island| island.size).collect();
+        migration.check(&sizes).map_err(ConfigurationError::within("migration."))?;
     }
-    let migrants = migration.as_ref().map_or(0, |migration| migration.migrants(count));
-    let children: usize = islands.iter().map(Algorithm::children).sum();
-    check_memory(population + migrants + children, &shape)?;
-    Ok(Assembled { model: Model::new(problem, islands, migration, stop, log), derived })
+    let model = Model::new(problem, islands, migration, stop, log);
+    model.check().map_err(ConfigurationError::within(""))?;
+    check_memory(model.genome_bytes())?;
+    Ok(Assembled { model, derived })
 }
 
 fn encoded(
@@ -95,8 +96,7 @@ fn encoded(
     }
 }
 
-fn check_memory(genomes: usize, shape: &Shape) -> Result<(), ConfigurationError> {
-    let bytes = genomes as u128 * (raw::stride(shape) * size_of::<Block>()) as u128;
+fn check_memory(bytes: u128) -> Result<(), ConfigurationError> {
     if bytes <= MOST_GENOME_BYTES {
         return Ok(());
     }
@@ -146,7 +146,7 @@ impl<'a> ModelBuilder<'a> {
         &mut self,
         island: &IslandConfiguration,
         size: usize,
-    ) -> Result<Algorithm, ConfigurationError> {
+    ) -> Result<GeneticAlgorithm, ConfigurationError> {
         let missing = |family| ConfigurationError::new(family, format!("there is no {family}"));
         let (selection, _) =
             build!(self, &island.selection, Selection).ok_or_else(|| missing("selection"))?;
@@ -156,13 +156,18 @@ impl<'a> ModelBuilder<'a> {
             build!(self, &island.replacement, Replacement).ok_or_else(|| missing("replacement"))?;
         let local_search = build!(self, &island.local_search, LocalSearch);
         let scatter = build!(self, &island.scatter, Scatter);
-        Ok(Algorithm {
-            size,
+        Ok(GeneticAlgorithm {
             elites: elites(island, size, replacement)?,
-            selection,
-            crossover_rate: crossover.as_ref().map_or(0.0, |(_, arguments)| arguments.real("rate")),
-            crossover: crossover.map(|(crossover, _)| crossover),
-            mutation: mutation.map(|(mutation, _)| mutation),
+            breeding: Breeding {
+                selection,
+                crossover_rate: crossover
+                    .as_ref()
+                    .map_or(0.0, |(_, arguments)| arguments.real("rate")),
+                crossover: crossover.map(|(crossover, _)| crossover),
+                mutation: mutation.map(|(mutation, _)| mutation),
+            },
+            unique: false,
+            adaptation: Adaptation::None,
             local_search_share: local_search
                 .as_ref()
                 .map_or(0.0, |(_, arguments)| arguments.real("share")),
@@ -183,7 +188,7 @@ fn elites(
 ) -> Result<usize, ConfigurationError> {
     let elites = island.elites.among(size);
     match replacement {
-        Replacement::Plus(_) => Ok(elites.min(size)),
+        Replacement::Plus(_) | Replacement::Crowding(_) => Ok(elites.min(size)),
         Replacement::Generational if elites >= size => Err(ConfigurationError::new(
             &island.elites.key,
             format!(
@@ -191,7 +196,8 @@ fn elites(
                  set `elites` lower, or to 0"
             ),
         )),
-        Replacement::Worst(children) if children + elites > size => {
+        Replacement::Worst(_) if replacement.children(size, elites) + elites > size => {
+            let children = replacement.children(size, elites);
             let prefix = island.replacement.as_ref().map_or("", |choice| &choice.prefix);
             Err(ConfigurationError::new(
                 format!("{prefix}children"),

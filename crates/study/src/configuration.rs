@@ -1,10 +1,10 @@
 //! A setting's parameters as types. This is the one place that reads them by their dotted names.
 
 use archipel_core::Error;
-use archipel_core::evolution::Cutoff;
 use archipel_core::kinds::{Arguments, Parameter, Value};
 use archipel_core::operators::share_of;
 use archipel_islands::{Emigrants, Migration, Mode, Replace, Topology, split};
+use archipel_optimizers::ga::Cutoff;
 use indexmap::IndexMap;
 
 use crate::schema;

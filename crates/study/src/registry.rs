@@ -3,11 +3,11 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use archipel_core::evolution::{Replacement, Scatter};
 use archipel_core::kinds::{self, Arguments, Constructor, Kind, Parameter};
 use archipel_core::operators::{Crossover, Mutation, Selection};
 use archipel_core::search::LocalSearch;
-use archipel_core::{Error, Instance, Problem};
+use archipel_core::{Error, Instance, Optimizer, Problem};
+use archipel_optimizers::ga::{self, Part, Replacement, Scatter};
 use archipel_problems::external::EXTERNAL;
 
 use crate::node::names;
@@ -22,6 +22,10 @@ pub(crate) type Build<Operator> =
 pub(crate) type BuildInstances =
     Arc<dyn Fn(&Arguments) -> Result<Vec<Instance>, Error> + Send + Sync>;
 
+/// Builds an optimizer for a problem and an island of some size.
+pub(crate) type BuildOptimizer =
+    Arc<dyn Fn(&Arguments, &dyn Problem, usize) -> Result<Box<dyn Optimizer>, Error> + Send + Sync>;
+
 /// What an entry builds, and how.
 #[derive(Clone)]
 pub(crate) enum Factory {
@@ -32,6 +36,8 @@ pub(crate) enum Factory {
     LocalSearch(Build<Box<dyn LocalSearch>>),
     Replacement(Build<Replacement>),
     Scatter(Build<Scatter>),
+    #[expect(dead_code)]
+    Optimizer(BuildOptimizer),
 }
 
 impl From<Constructor> for Factory {
@@ -42,8 +48,7 @@ impl From<Constructor> for Factory {
             Constructor::Crossover(build) => Self::Crossover(Arc::new(build)),
             Constructor::Mutation(build) => Self::Mutation(Arc::new(build)),
             Constructor::LocalSearch(build) => Self::LocalSearch(Arc::new(build)),
-            Constructor::Replacement(build) => Self::Replacement(Arc::new(build)),
-            Constructor::Scatter(build) => Self::Scatter(Arc::new(build)),
+            Constructor::Optimizer(build) => Self::Optimizer(Arc::new(build)),
         }
     }
 }
@@ -77,6 +82,12 @@ impl Entry {
         Self { family, name: name.to_owned(), help, parameters, factory, origin }
     }
 
+    /// One of the GA's own parts.
+    fn of_part<Build>(family: &'static str, part: &Part<Build>, factory: Factory) -> Self {
+        let Part { name, help, parameters, .. } = *part;
+        Self { family, name: name.to_owned(), help, parameters, factory, origin: Origin::BuiltIn }
+    }
+
     /// A user's kind with no parameters.
     fn named(family: &'static str, name: &str, factory: Factory) -> Self {
         let (name, help) = (name.to_owned(), "your own function");
@@ -97,9 +108,20 @@ impl RefUnwindSafe for Registry {}
 
 impl Default for Registry {
     fn default() -> Self {
-        let kinds = kinds::operators().chain(archipel_problems::KINDS.iter().copied());
+        let kinds = archipel_core::operator_kinds()
+            .chain([archipel_optimizers::KINDS, archipel_problems::KINDS].concat());
+        let replacements = ga::REPLACEMENTS.iter().map(|part| {
+            let build: Build<_> = Arc::new(|arguments, _| Ok((part.build)(arguments)));
+            Entry::of_part("replacement", part, Factory::Replacement(build))
+        });
+        let scatters = ga::SCATTERS.iter().map(|part| {
+            let build: Build<_> =
+                Arc::new(|arguments, problem| Ok((part.build)(arguments, problem)));
+            Entry::of_part("scatter", part, Factory::Scatter(build))
+        });
         let entries = kinds
             .map(|kind| Entry::of(kind, Origin::BuiltIn))
+            .chain(replacements.chain(scatters))
             .chain([Entry::of(EXTERNAL, Origin::External)]);
         entries.fold(Self { entries: Vec::new(), presets: PRESETS }, Self::with_entry)
     }

@@ -1,5 +1,7 @@
 //! Many genomes in one flat buffer.
 
+use bytemuck::Pod;
+
 use super::raw::{self, Block, Raw};
 use super::{Genome, GenomeMut, Shape};
 use crate::Error;
@@ -9,9 +11,9 @@ use crate::Error;
 pub struct Batch {
     shape: Shape,
     length: usize,
-    pub(super) stride: usize,
+    stride: usize,
     /// Never shrinks, so that a batch is reused without allocating or clearing.
-    pub(super) blocks: Vec<Block>,
+    blocks: Vec<Block>,
 }
 
 impl Batch {
@@ -92,5 +94,23 @@ impl Batch {
             self.blocks.resize(length * self.stride, Block::default());
         }
         self.length = length;
+    }
+}
+
+impl Raw for Batch {
+    #[inline(always)]
+    fn buffer<Unit: Pod>(&self) -> &[Unit] {
+        bytemuck::cast_slice(&self.blocks[..self.len() * self.stride])
+    }
+
+    #[inline(always)]
+    fn buffer_mut<Unit: Pod>(&mut self) -> &mut [Unit] {
+        let used = self.len() * self.stride;
+        bytemuck::cast_slice_mut(&mut self.blocks[..used])
+    }
+
+    #[inline(always)]
+    fn stride<Unit: Pod>(&self) -> usize {
+        self.stride * (size_of::<Block>() / size_of::<Unit>())
     }
 }

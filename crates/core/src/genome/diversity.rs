@@ -1,7 +1,7 @@
 //! How unlike a population's members are.
 
 use super::raw::{Block, Gene, Raw};
-use super::{Batch, Genes};
+use super::{Batch, Genes, Genome};
 use crate::{vectorised, with_gene_type};
 
 /// The mean share of genes in which two genomes differ; for reals, their mean distance over the
@@ -14,10 +14,36 @@ pub fn diversity(batch: &Batch) -> f64 {
     }
     let total = match shape.genes() {
         Genes::Bits => vectorised!(over_pairs(batch, differing_bits)),
-        Genes::Reals { min, max } => vectorised!(over_pairs(batch, distance)) / (max - min),
+        Genes::Reals { min, max } => vectorised!(over_pairs(batch, real_distance)) / (max - min),
+        Genes::Mixed => {
+            let earlier = |index| batch.iter().take(index);
+            let to_earlier = |(index, a)| earlier(index).map(|b| distance(a, b)).sum::<f64>();
+            batch.iter().enumerate().map(to_earlier).sum()
+        }
         _ => with_gene_type!(shape, G => vectorised!(over_pairs(batch, differing_genes::<G>))),
     };
     total / comparisons as f64
+}
+
+/// The number of genes in which two genomes differ. A number that has an order counts by its
+/// distance, as a share of its range.
+pub fn distance(a: Genome<'_>, b: Genome<'_>) -> f64 {
+    let shape = a.shape();
+    let blocks = |measure: fn(&Block, &Block) -> f64| -> f64 {
+        let [a, b]: [&[Block]; 2] = [a.words, b.words].map(bytemuck::cast_slice);
+        a.iter().zip(b).map(|(a, b)| measure(a, b)).sum()
+    };
+    let of_variable = |(gene, (&a, &b)): (usize, (&f64, &f64))| match shape.variable(gene) {
+        _ if a == b => 0.0,
+        variable if variable.is_choice() => 1.0,
+        variable => (variable.to_unit(a) - variable.to_unit(b)).abs(),
+    };
+    match shape.genes() {
+        Genes::Bits => blocks(differing_bits),
+        Genes::Reals { min, max } => blocks(real_distance) / (max - min),
+        Genes::Mixed => a.reals().iter().zip(b.reals()).enumerate().map(of_variable).sum(),
+        _ => with_gene_type!(shape, G => blocks(differing_genes::<G>)),
+    }
 }
 
 #[inline(always)]
@@ -47,14 +73,14 @@ fn differing_genes<G: Gene>(a: &Block, b: &Block) -> f64 {
 }
 
 #[inline(always)]
-fn distance(a: &Block, b: &Block) -> f64 {
+fn real_distance(a: &Block, b: &Block) -> f64 {
     a.0.iter().zip(b.0).map(|(&a, b)| (f64::from_bits(a) - f64::from_bits(b)).abs()).sum()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::genome::Shape;
+    use crate::genome::{Shape, Variable};
 
     #[test]
     fn known_answers() {
@@ -62,6 +88,9 @@ mod tests {
         assert_eq!(of(Shape::bits(2), &[&[0., 0.], &[0., 1.], &[1., 1.]]), 4.0 / 6.0);
         assert_eq!(of(Shape::permutation(3), &[&[0., 1., 2.], &[0., 2., 1.]]), 2.0 / 3.0);
         assert_eq!(of(Shape::reals(2, -1.0..=3.0), &[&[-1., 0.], &[3., 1.]]), 5.0 / 8.0);
+        let variables = [Variable::integer("n", 1..=4), Variable::choice("c", &["a", "b", "c"])];
+        let mixed = Shape::variables(variables.into()).unwrap();
+        assert_eq!(of(mixed, &[&[1., 0.], &[3., 2.]]), (0.5 + 1.0) / 2.0);
         assert_eq!(of(Shape::bits(1), &[&[1.]]), 0.0);
     }
 }

@@ -37,6 +37,7 @@ pub(crate) fn redraw(genome: &mut GenomeMut<'_>, gene: usize, random: &mut Rando
             genome.set_integer(gene, min + random.below((max - min) as usize + 1) as u32);
         }
         (Genes::Reals { min, max }, _) => genome.set_real(gene, min + (max - min) * random.unit()),
+        (Genes::Mixed, _) => genome.set_real(gene, shape.variable(gene).from_unit(random.unit())),
         (Genes::Permutation, _) => {
             let row = shape.row_of(gene);
             genome.swap(gene, row.start + random.below(row.len()));
@@ -56,7 +57,9 @@ pub fn repair(genome: &mut GenomeMut<'_>, random: &mut Random) -> bool {
             continue;
         }
         match shape.genes() {
-            Genes::Permutation => whole &= trade(genome, gene, shape.row_of(gene), masks, random),
+            Genes::Permutation => {
+                whole &= swap_chain(genome, gene, shape.row_of(gene), masks, random)
+            }
             _ => redraw(genome, gene, random),
         }
     }
@@ -65,7 +68,7 @@ pub fn repair(genome: &mut GenomeMut<'_>, random: &mut Random) -> bool {
 
 /// Gives `needy` a candidate by the shortest chain of swaps that leaves no gene worse off: a
 /// breadth-first search for an augmenting path, as in bipartite matching.
-fn trade(
+fn swap_chain(
     genome: &mut GenomeMut<'_>,
     needy: usize,
     row: Range<usize>,

@@ -4,47 +4,22 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Batch, Shape};
+use super::Shape;
+pub use super::width::Width;
 
 /// One vector register's worth of a genome.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Block(pub [u64; 4]);
 
-/// How a gene is stored: the narrowest type that holds its values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Width {
-    /// Packed bits, lowest first.
-    Bit = 1,
-    /// `u8`.
-    Byte = 8,
-    /// `u16`.
-    Short = 16,
-    /// `u32`.
-    Long = 32,
-    /// `f64`.
-    Real = 64,
-}
-
-impl Width {
-    pub(super) fn holding(max: usize) -> Self {
-        match max {
-            0..=0xFF => Self::Byte,
-            0x100..=0xFFFF => Self::Short,
-            _ => Self::Long,
-        }
-    }
-
-    /// How the genes of `shape` are stored.
-    #[inline(always)]
-    pub fn of(shape: &Shape) -> Self {
-        shape.width
-    }
-}
-
 /// How many blocks hold one genome.
 pub fn stride(shape: &Shape) -> usize {
     (shape.length() * Width::of(shape) as usize).div_ceil(8 * size_of::<Block>()).max(1)
+}
+
+/// How many bytes hold one genome.
+pub fn genome_bytes(shape: &Shape) -> usize {
+    stride(shape) * size_of::<Block>()
 }
 
 /// A type that stores a whole-numbered gene.
@@ -114,23 +89,5 @@ pub trait Raw {
     #[inline(always)]
     fn rows<Unit: Pod>(&self) -> std::slice::ChunksExact<'_, Unit> {
         self.buffer().chunks_exact(self.stride::<Unit>())
-    }
-}
-
-impl Raw for Batch {
-    #[inline(always)]
-    fn buffer<Unit: Pod>(&self) -> &[Unit] {
-        bytemuck::cast_slice(&self.blocks[..self.len() * self.stride])
-    }
-
-    #[inline(always)]
-    fn buffer_mut<Unit: Pod>(&mut self) -> &mut [Unit] {
-        let used = self.len() * self.stride;
-        bytemuck::cast_slice_mut(&mut self.blocks[..used])
-    }
-
-    #[inline(always)]
-    fn stride<Unit: Pod>(&self) -> usize {
-        self.stride * (size_of::<Block>() / size_of::<Unit>())
     }
 }

@@ -3,7 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::raw::Width;
+use super::variable::Variable;
+use super::width::Width;
+use crate::Error;
 
 /// The kind of gene that a genome holds.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,6 +31,8 @@ pub enum Genes {
         /// The highest value.
         max: f64,
     },
+    /// Each gene has a type and bounds of its own: see [`Shape::variable`].
+    Mixed,
 }
 
 /// A genome's kind of gene, its length and, for a puzzle, its rows and candidates.
@@ -41,6 +45,14 @@ pub struct Shape {
     pub(super) width: Width,
     rows: Option<Arc<Rows>>,
     candidates: Option<Arc<[u64]>>,
+    variables: Option<Arc<Variables>>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Variables {
+    all: Vec<Variable>,
+    /// Whether a solution shows their names.
+    named: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -53,7 +65,7 @@ struct Rows {
 
 impl Shape {
     fn new(genes: Genes, length: usize, width: Width) -> Self {
-        Self { genes, length, width, rows: None, candidates: None }
+        Self { genes, length, width, rows: None, candidates: None, variables: None }
     }
 
     /// A string of bits.
@@ -78,6 +90,29 @@ impl Shape {
         let (min, max) = values.into_inner();
         assert!(min < max && (max - min).is_finite(), "the range of a gene is empty or infinite");
         Self::new(Genes::Reals { min, max }, length, Width::Real)
+    }
+
+    /// Named variables of any mix. A solution is then shown as a JSON object.
+    pub fn variables(variables: Vec<Variable>) -> Result<Self, Error> {
+        let mut names = std::collections::HashSet::new();
+        if let Some(twin) = variables.iter().find(|variable| !names.insert(variable.name())) {
+            return Err(Error::new(format!("two variables are named `{}`", twin.name())));
+        }
+        Self::mixed(Variables { all: variables, named: true })
+    }
+
+    /// Genes with bounds of their own. A solution is a list, and the names are only for messages.
+    pub fn bounded(variables: Vec<Variable>) -> Result<Self, Error> {
+        Self::mixed(Variables { all: variables, named: false })
+    }
+
+    fn mixed(variables: Variables) -> Result<Self, Error> {
+        if variables.all.is_empty() {
+            return Err(Error::new("a problem needs at least one variable"));
+        }
+        variables.all.iter().try_for_each(Variable::check)?;
+        let shape = Self::new(Genes::Mixed, variables.all.len(), Width::Real);
+        Ok(Self { variables: Some(Arc::new(variables)), ..shape })
     }
 
     /// One row after another, each an order of its own distinct values.
@@ -120,6 +155,17 @@ impl Shape {
     #[inline]
     pub fn length(&self) -> usize {
         self.length
+    }
+
+    /// The type and bounds of a gene of a [`Genes::Mixed`] genome. Panics for any other.
+    #[inline]
+    pub fn variable(&self, gene: usize) -> &Variable {
+        &self.variables.as_ref().expect("this genome is not mixed").all[gene]
+    }
+
+    /// The variables, if it was made by [`variables`](Self::variables).
+    pub fn named_variables(&self) -> Option<&[Variable]> {
+        self.variables.as_ref().filter(|variables| variables.named).map(|named| &named.all[..])
     }
 
     /// The genes of each row, if the genome has rows.
@@ -169,18 +215,28 @@ impl Shape {
             (Genes::Permutation, Some(rows)) => {
                 rows.values.iter().max().map_or(0, |&max| max as usize + 1)
             }
-            (Genes::Reals { .. }, _) => usize::MAX,
+            (Genes::Reals { .. } | Genes::Mixed, _) => usize::MAX,
         }
     }
 
     /// The genome's kind in words, for messages.
-    pub(crate) fn noun(&self) -> &'static str {
+    pub fn noun(&self) -> &'static str {
         match (self.genes, self.rows.is_some()) {
             (Genes::Bits, _) => "bits",
             (Genes::Integers { .. }, _) => "integers",
             (Genes::Permutation, false) => "a permutation",
             (Genes::Permutation, true) => "permuted rows",
             (Genes::Reals { .. }, _) => "reals",
+            (Genes::Mixed, _) if self.named_variables().is_some() => "named variables",
+            (Genes::Mixed, _) => "genes with bounds of their own",
         }
+    }
+}
+
+impl Width {
+    /// How the genes of `shape` are stored.
+    #[inline(always)]
+    pub fn of(shape: &Shape) -> Self {
+        shape.width
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::raw::Width;
+use super::width::Width;
 use super::{Genes, Shape};
 use crate::{Error, Random, with_gene_type};
 
@@ -54,7 +54,7 @@ impl<'a> Genome<'a> {
         (0..self.shape.length()).map(move |gene| self.integer(gene))
     }
 
-    /// Every gene of a real-valued genome.
+    /// Every gene of a real-valued or a mixed genome.
     #[inline(always)]
     pub fn reals(self) -> &'a [f64] {
         assert!(self.shape.width == Width::Real, "this genome does not hold reals");
@@ -64,16 +64,29 @@ impl<'a> Genome<'a> {
     /// Every gene as a number, whatever its kind.
     pub fn numbers(self) -> Vec<f64> {
         match self.shape.genes() {
-            Genes::Reals { .. } => self.reals().to_vec(),
+            Genes::Reals { .. } | Genes::Mixed => self.reals().to_vec(),
             _ => self.integers().map(f64::from).collect(),
         }
     }
 
-    /// Fails if a permutation has lost one of its values, which no setter can notice.
+    /// Fails if a permutation has lost one of its values, which no setter can notice, or if a
+    /// real or a variable has a value that it cannot take.
     pub fn check(self) -> Result<(), Error> {
-        if self.shape.genes() != Genes::Permutation {
-            return Ok(());
+        let holds = |gene: usize| match self.shape.genes() {
+            Genes::Reals { min, max } => (min..=max).contains(&self.reals()[gene]),
+            _ => self.shape.variable(gene).holds(self.reals()[gene]),
+        };
+        match self.shape.genes() {
+            Genes::Permutation => self.check_permutation(),
+            Genes::Bits | Genes::Integers { .. } => Ok(()),
+            _ => match (0..self.shape.length()).find(|&gene| !holds(gene)) {
+                Some(gene) => Err(Error::new(format!("gene {gene} of {self:?} is out of range"))),
+                None => Ok(()),
+            },
         }
+    }
+
+    fn check_permutation(self) -> Result<(), Error> {
         let mut missing = vec![false; self.shape.value_bound()];
         for row in self.shape.segments() {
             row.clone().for_each(|gene| missing[self.shape.unshuffled(gene) as usize] = true);
@@ -145,17 +158,19 @@ impl<'a> GenomeMut<'a> {
             Genes::Bits => value <= 1,
             Genes::Integers { min, max } => (min..=max).contains(&value),
             Genes::Permutation => u64::from(value) >> self.shape.width as u32 == 0,
-            Genes::Reals { .. } => false,
+            Genes::Reals { .. } | Genes::Mixed => false,
         }
     }
 
-    /// Sets a real gene, to the nearest bound if the value lies outside.
+    /// Sets a real gene or a variable, to the nearest value that it can take.
     #[inline(always)]
     pub fn set_real(&mut self, gene: usize, value: f64) {
-        let Genes::Reals { min, max } = self.shape.genes() else {
-            panic!("this genome does not hold reals")
+        let nearest = match self.shape.genes() {
+            Genes::Reals { min, max } => value.clamp(min, max),
+            Genes::Mixed => self.shape.variable(gene).nearest(value),
+            _ => panic!("this genome does not hold reals"),
         };
-        self.words[..self.shape.length()][gene] = value.clamp(min, max).to_bits();
+        self.words[..self.shape.length()][gene] = nearest.to_bits();
     }
 
     /// Exchanges two genes.
@@ -178,7 +193,11 @@ impl<'a> GenomeMut<'a> {
     /// Makes this a copy of a genome of the same shape.
     #[inline(always)]
     pub fn copy_from(&mut self, other: Genome<'_>) {
-        self.words.copy_from_slice(other.words);
+        // Most puzzles fit one block, and a copy of a known size needs no call.
+        match (<&mut [u64; 4]>::try_from(&mut *self.words), <&[u64; 4]>::try_from(other.words)) {
+            (Ok(own), Ok(block)) => *own = *block,
+            _ => self.words.copy_from_slice(other.words),
+        }
     }
 
     #[inline(always)]
@@ -213,7 +232,8 @@ impl<'a> GenomeMut<'a> {
         }
     }
 
-    pub(super) fn set_numbers(&mut self, numbers: &[f64]) -> Result<(), Error> {
+    /// Sets every gene, a bit being 0 or 1. If the numbers don't fit, it fails and may have set some.
+    pub fn set_numbers(&mut self, numbers: &[f64]) -> Result<(), Error> {
         let length = self.shape.length();
         if numbers.len() != length {
             return Err(Error::new(format!("{} genes are given for {length}", numbers.len())));
@@ -221,6 +241,9 @@ impl<'a> GenomeMut<'a> {
         for (gene, &number) in numbers.iter().enumerate() {
             match self.shape.genes() {
                 Genes::Reals { min, max } if (min..=max).contains(&number) => {
+                    self.set_real(gene, number);
+                }
+                Genes::Mixed if self.shape.variable(gene).holds(number) => {
                     self.set_real(gene, number);
                 }
                 _ if f64::from(number as u32) == number && self.holds(number as u32) => {

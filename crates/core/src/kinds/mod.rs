@@ -2,24 +2,25 @@
 
 mod arguments;
 mod parameter;
-mod value;
 
+pub use crate::value::{Number, Value};
 pub use arguments::{Arguments, Source};
 pub use parameter::{Domain, Fallback, Parameter, Specification, suggestion};
-pub use value::{Number, Value};
 
-use crate::evolution::{Replacement, Scatter};
-use crate::operators::{Crossover, Mutation, Selection};
-use crate::search::LocalSearch;
-use crate::{Error, Instance, Problem};
+use crate::mating::{Crossover, Mutation, Selection};
+use crate::walk::LocalSearch;
+use crate::{Error, Instance, Optimizer, Problem};
 
 /// Builds an operator for a problem, or says why the two don't fit.
 pub type Build<Operator> = fn(&Arguments, &dyn Problem) -> Result<Operator, Error>;
 
+/// Builds an optimizer for a problem and an island of some size, or says why they don't fit.
+pub type BuildOptimizer = fn(&Arguments, &dyn Problem, usize) -> Result<Box<dyn Optimizer>, Error>;
+
 /// Builds a problem's instances from the keys of `[problem]`.
 pub type BuildInstances = fn(&Arguments) -> Result<Vec<Instance>, Error>;
 
-/// A problem or an operator that a study can name: its name, parameters and constructor.
+/// A problem, an optimizer or an operator that a study can name: its name, parameters and constructor.
 #[derive(Clone, Copy)]
 pub struct Kind(Entry);
 
@@ -45,8 +46,7 @@ pub enum Constructor {
     Crossover(Build<Box<dyn Crossover>>),
     Mutation(Build<Box<dyn Mutation>>),
     LocalSearch(Build<Box<dyn LocalSearch>>),
-    Replacement(Build<Replacement>),
-    Scatter(Build<Scatter>),
+    Optimizer(BuildOptimizer),
 }
 
 impl Entry {
@@ -63,8 +63,7 @@ impl Entry {
             Constructor::Crossover(_) => "crossover",
             Constructor::Mutation(_) => "mutation",
             Constructor::LocalSearch(_) => "local_search",
-            Constructor::Replacement(_) => "replacement",
-            Constructor::Scatter(_) => "scatter",
+            Constructor::Optimizer(_) => "optimizer",
         }
     }
 }
@@ -95,17 +94,7 @@ impl Kind {
         pub mutation: Mutation(Build<Box<dyn Mutation>>);
         /// A value for `local_search.kind`. The engine adds and applies `share`.
         pub local_search: LocalSearch(Build<Box<dyn LocalSearch>>);
-        pub(crate) replacement: Replacement(Build<Replacement>);
-        pub(crate) scatter: Scatter(Build<Scatter>);
+        /// A value for `optimizer.kind`. `build` is also told the size of the island.
+        pub optimizer: Optimizer(BuildOptimizer);
     }
-}
-
-/// Every operator of this crate.
-pub fn operators() -> impl Iterator<Item = Kind> {
-    use crate::operators::{crossover, mutation, selection};
-    use crate::{evolution, search};
-    [selection::KINDS, crossover::KINDS, mutation::KINDS, search::KINDS, evolution::KINDS]
-        .into_iter()
-        .flatten()
-        .copied()
 }

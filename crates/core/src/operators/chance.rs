@@ -1,4 +1,4 @@
-//! Many independent trials for the price of their successes.
+//! Many independent trials for the cost of their successes.
 
 use crate::math::{log2, positive_unit};
 use crate::{Random, vectorised};
@@ -8,13 +8,14 @@ const BULK: usize = 16;
 
 /// A probability, ready for drawing the geometric gaps between successes.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Chance {
+pub struct Chance {
     probability: f64,
     /// 1 / log2(1 - probability).
     scale: f64,
 }
 
 impl Chance {
+    /// A probability from 0 to 1.
     pub fn new(probability: f64) -> Self {
         Self { probability, scale: std::f64::consts::LN_2 / libm::log1p(-probability) }
     }

@@ -3,7 +3,7 @@
 use super::{Context, Selection, room};
 use crate::kinds::{Kind, Parameter};
 use crate::random::scale;
-use crate::{Error, Goal, ranking};
+use crate::{Error, Goal, OnFailure, cost, ranking};
 
 pub(crate) const KINDS: &[Kind] =
     &[Tournament::KIND, Roulette::KIND, Rank::KIND, Truncation::KIND, Uniform::KIND];
@@ -54,8 +54,16 @@ impl Selection for Tournament {
     }
 }
 
+/// Fitness-proportionate selection (Holland, "Adaptation in Natural and Artificial Systems", 1975).
+struct Roulette {
+    weights: Weights,
+    constrained: bool,
+    /// Whether some costs may stand for violations or failures.
+    has_infeasible: bool,
+}
+
 #[derive(Clone, Copy)]
-enum Roulette {
+enum Weights {
     Window,
     Fitness,
     Inverse,
@@ -71,23 +79,54 @@ impl Roulette {
             "the distance from the worst member, the fitness f, or 1/(1 + f)",
         )],
         |arguments, problem| {
-            let misfit = |needs| {
+            let refuse = |needs| {
                 let weights = arguments.word("weights");
                 Err(Error::new(format!(
                     "weights \"{weights}\" work only when {needs}; try \"window\""
                 ))
                 .at("weights"))
             };
-            match (arguments.word("weights"), problem.describe().goal) {
-                ("fitness", Goal::Maximize) => Ok(Box::new(Self::Fitness)),
-                ("fitness", Goal::Minimize) => misfit("maximising"),
-                ("inverse", Goal::Minimize) => Ok(Box::new(Self::Inverse)),
-                ("inverse", Goal::Maximize) => misfit("minimising"),
-                _ => Ok(Box::new(Self::Window)),
-            }
+            let description = problem.describe();
+            let weights = match (arguments.word("weights"), description.goal) {
+                ("fitness" | "inverse", _) if description.objectives.is_some() => {
+                    refuse("there is one objective")
+                }
+                ("fitness", Goal::Maximize) => Ok(Weights::Fitness),
+                ("fitness", Goal::Minimize) => refuse("maximising"),
+                ("inverse", Goal::Minimize) => Ok(Weights::Inverse),
+                ("inverse", Goal::Maximize) => refuse("minimising"),
+                _ => Ok(Weights::Window),
+            }?;
+            let constrained = description.constrained;
+            let has_infeasible = constrained || description.on_failure != OnFailure::Stop;
+            Ok(Box::new(Self { weights, constrained, has_infeasible }))
         },
     );
 
+    /// Only feasible members get weight. While there are none, less violation gets more.
+    fn weigh(&self, costs: &[f64], weights: &mut [f64]) {
+        let is_feasible = |cost: &f64| cost::is_feasible(*cost, self.constrained);
+        if !self.has_infeasible || costs.iter().all(is_feasible) {
+            return self.weights.weigh(costs, weights);
+        }
+        let any_feasible = costs.iter().any(is_feasible);
+        let counts = |cost: &f64| if any_feasible { is_feasible(cost) } else { cost.is_finite() };
+        let counted: Vec<f64> = costs.iter().copied().filter(counts).collect();
+        let mut own = vec![0.0; counted.len()];
+        if !counted.is_empty() {
+            (if any_feasible { self.weights } else { Weights::Window }).weigh(&counted, &mut own);
+        }
+        if own.iter().all(|&weight| weight == 0.0) {
+            own.fill(1.0);
+        }
+        let mut own = own.into_iter();
+        for (weight, cost) in weights.iter_mut().zip(costs) {
+            *weight = if counts(cost) { own.next().unwrap_or(0.0) } else { 0.0 };
+        }
+    }
+}
+
+impl Weights {
     /// Where some fitness is negative, all are first raised until the lowest is 0.
     fn weigh(self, costs: &[f64], weights: &mut [f64]) {
         let extreme = |beats: fn(&f64, &f64) -> bool| {
@@ -201,7 +240,8 @@ impl Selection for Truncation {
     }
 }
 
-pub(crate) struct Uniform;
+/// Chooses any member, whatever its cost.
+pub struct Uniform;
 
 impl Uniform {
     const KIND: Kind =

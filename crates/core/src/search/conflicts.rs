@@ -1,6 +1,9 @@
 //! Searches that move the genes in conflict. Where a problem reports none, any gene may move.
+//!
+//! They are min-conflicts (Minton, Johnston, Philips and Laird, 1992), tabu search (Glover, 1989)
+//! and the breakout method (Morris, 1993).
 
-use super::{LocalSearch, Move, Neighbour, Walk, neighbours, samples, steps};
+use super::{LocalSearch, Move, Neighbour, Stopped, Walk, neighbours, samples, steps};
 use crate::kinds::{Arguments, Kind, Parameter};
 
 const STEPS: Parameter = steps(100.0, "the most moves tried");
@@ -14,7 +17,7 @@ pub(super) const MIN_CONFLICTS: Kind = Kind::local_search(
         Parameter::real("noise", 0.0, 1.0, "the chance of taking a worse move").default(0.02),
     ],
     |arguments, _| {
-        Ok(Repair::boxed(arguments, Rule::MinConflicts { noise: arguments.real("noise") }))
+        Ok(ConflictSearch::boxed(arguments, Rule::MinConflicts { noise: arguments.real("noise") }))
     },
 );
 
@@ -27,14 +30,16 @@ pub(super) const TABU: Kind = Kind::local_search(
         Parameter::integer("tenure", 0, 1_000_000, "the steps for which a moved gene rests")
             .default(5.0),
     ],
-    |arguments, _| Ok(Repair::boxed(arguments, Rule::Tabu { tenure: arguments.count("tenure") })),
+    |arguments, _| {
+        Ok(ConflictSearch::boxed(arguments, Rule::Tabu { tenure: arguments.count("tenure") }))
+    },
 );
 
 pub(super) const WEIGHTING: Kind = Kind::local_search(
     "weighting",
     "lowers the weighted violations; where no move does, the violated constraints gain weight",
     &[STEPS, samples(32.0)],
-    |arguments, _| Ok(Repair::boxed(arguments, Rule::Weighting)),
+    |arguments, _| Ok(ConflictSearch::boxed(arguments, Rule::Weighting)),
 );
 
 /// The share of a weight's excess over 1 that lasts from one step to the next.
@@ -47,7 +52,7 @@ enum Rule {
     Weighting,
 }
 
-struct Repair {
+struct ConflictSearch {
     steps: usize,
     samples: usize,
     rule: Rule,
@@ -55,26 +60,27 @@ struct Repair {
 
 #[derive(Default)]
 struct Workspace {
-    /// Sites that were in conflict at the last census, or have moved since.
-    suspects: Vec<usize>,
+    /// Sites that were in conflict at the last scan, or have moved since.
+    conflicted: Vec<usize>,
     /// The step until which each site is tabu.
-    resting: Vec<usize>,
+    tabu_until: Vec<usize>,
     weights: Vec<f64>,
     moves: Vec<Move>,
     sites: Vec<usize>,
 }
 
-impl LocalSearch for Repair {
+impl LocalSearch for ConflictSearch {
     fn improve(&self, walk: &mut Walk<'_>) {
         walk.with_workspace(|walk, workspace: &mut Workspace| {
             workspace.weights = std::mem::take(walk.memory());
-            self.search(walk, workspace);
+            // The child is whatever the walk has found, however it ended.
+            let _ = self.search(walk, workspace);
             *walk.memory() = std::mem::take(&mut workspace.weights);
         });
     }
 }
 
-impl Repair {
+impl ConflictSearch {
     fn boxed(arguments: &Arguments, rule: Rule) -> Box<dyn LocalSearch> {
         Box::new(Self {
             steps: arguments.count("steps"),
@@ -83,18 +89,17 @@ impl Repair {
         })
     }
 
-    /// Like the methods below, returns `None` when no conflict or no budget is left.
-    fn search(&self, walk: &mut Walk<'_>, workspace: &mut Workspace) -> Option<()> {
+    fn search(&self, walk: &mut Walk<'_>, workspace: &mut Workspace) -> Result<(), Stopped> {
         let sites = walk.genome().shape().length();
-        // A census takes time in proportion to the genome, so long ones get it seldom.
-        let census_interval = 1 + sites / 16;
-        workspace.resting.clear();
+        // A scan for conflicts takes time in proportion to the genome, so long ones get it seldom.
+        let scan_interval = 1 + sites / 16;
+        workspace.tabu_until.clear();
         for step in 0..self.steps {
             if walk.is_halted(step) {
-                return None;
+                return Err(Stopped);
             }
-            if step % census_interval == 0 {
-                workspace.suspects.clear();
+            if step % scan_interval == 0 {
+                workspace.conflicted.clear();
             }
             let chosen = match self.rule {
                 Rule::MinConflicts { noise } => self.least_conflicts(walk, workspace, noise)?,
@@ -103,11 +108,11 @@ impl Repair {
             };
             if let Some(neighbour) = chosen {
                 neighbours::disturbed(walk, neighbour.change(), &mut workspace.sites);
-                workspace.suspects.extend(&workspace.sites);
+                workspace.conflicted.extend(&workspace.sites);
                 walk.take(neighbour);
             }
         }
-        Some(())
+        Ok(())
     }
 
     fn least_conflicts(
@@ -115,13 +120,12 @@ impl Repair {
         walk: &mut Walk<'_>,
         workspace: &mut Workspace,
         noise: f64,
-    ) -> Option<Option<Neighbour>> {
+    ) -> Result<Option<Neighbour>, Stopped> {
         workspace.examine(walk, self.samples)?;
         let best = lowest(walk, &workspace.moves, |_, neighbour| neighbour.cost())?;
-        Some(
-            best.filter(|&(cost, _)| cost <= walk.cost() || walk.random().chance(noise))
-                .map(|(_, best)| best),
-        )
+        Ok(best
+            .filter(|&(cost, _)| cost <= walk.cost() || walk.random().chance(noise))
+            .map(|(_, best)| best))
     }
 
     fn best_permitted(
@@ -130,24 +134,24 @@ impl Repair {
         workspace: &mut Workspace,
         step: usize,
         tenure: usize,
-    ) -> Option<Option<Neighbour>> {
-        workspace.resting.resize(walk.genome().shape().length(), 0);
-        let record = walk.best_cost();
+    ) -> Result<Option<Neighbour>, Stopped> {
+        workspace.tabu_until.resize(walk.genome().shape().length(), 0);
+        let best_cost = walk.best_cost();
         let (mut best, mut scored, mut examined): (Option<(f64, Neighbour)>, _, _) = (None, 0, 0);
-        while scored < self.samples && examined <= workspace.suspects.len().min(self.samples) {
+        while scored < self.samples && examined <= workspace.conflicted.len().min(self.samples) {
             workspace.examine(walk, self.samples - scored)?;
-            let Workspace { moves, sites, resting, .. } = workspace;
+            let Workspace { moves, sites, tabu_until, .. } = workspace;
             let found = lowest(walk, moves, |walk, neighbour| {
                 neighbours::disturbed(walk, neighbour.change(), sites);
-                let tabu = sites.iter().all(|&site| step < resting[site]);
-                if tabu && neighbour.cost() >= record { f64::INFINITY } else { neighbour.cost() }
+                let tabu = sites.iter().all(|&site| step < tabu_until[site]);
+                if tabu && neighbour.cost() >= best_cost { f64::INFINITY } else { neighbour.cost() }
             })?;
             best = best.into_iter().chain(found).min_by(|a, b| a.0.total_cmp(&b.0));
             (scored, examined) = (scored + moves.len(), examined + 1);
         }
-        Some(best.map(|(_, best)| {
+        Ok(best.map(|(_, best)| {
             neighbours::disturbed(walk, best.change(), &mut workspace.sites);
-            workspace.sites.iter().for_each(|&site| workspace.resting[site] = step + 1 + tenure);
+            workspace.sites.iter().for_each(|&site| workspace.tabu_until[site] = step + 1 + tenure);
             best
         }))
     }
@@ -157,7 +161,7 @@ impl Repair {
         walk: &mut Walk<'_>,
         workspace: &mut Workspace,
         step: usize,
-    ) -> Option<Option<Neighbour>> {
+    ) -> Result<Option<Neighbour>, Stopped> {
         let Some(count) = walk.constraints().map(|constraints| constraints.count()) else {
             return self.least_conflicts(walk, workspace, 0.0);
         };
@@ -177,10 +181,10 @@ impl Repair {
         let better = best.filter(|&(delta, _)| delta < 0.0).map(|(_, best)| best);
         if better.is_none() {
             violated.clear();
-            walk.constraints()?.violated(site, violated);
+            walk.constraints().ok_or(Stopped)?.violated(site, violated);
             violated.iter().for_each(|&constraint| weights[constraint] += 1.0);
         }
-        Some(better)
+        Ok(better)
     }
 }
 
@@ -189,43 +193,43 @@ fn lowest(
     walk: &mut Walk<'_>,
     moves: &[Move],
     mut measure: impl FnMut(&mut Walk<'_>, Neighbour) -> f64,
-) -> Option<Option<(f64, Neighbour)>> {
+) -> Result<Option<(f64, Neighbour)>, Stopped> {
     let mut best = None;
     for &change in moves {
-        let neighbour = walk.score(change)?;
+        let neighbour = walk.score(change).ok_or(Stopped)?;
         let measured = measure(walk, neighbour);
         if measured < best.map_or(f64::INFINITY, |(lowest, _)| lowest) {
             best = Some((measured, neighbour));
         }
     }
-    Some(best)
+    Ok(best)
 }
 
 impl Workspace {
     /// Draws a site in conflict, and sets `moves` to at most `most` of its moves.
-    fn examine(&mut self, walk: &mut Walk<'_>, most: usize) -> Option<usize> {
-        let site = self.culprit(walk)?;
+    fn examine(&mut self, walk: &mut Walk<'_>, most: usize) -> Result<usize, Stopped> {
+        let site = self.site_in_conflict(walk).ok_or(Stopped)?;
         neighbours::around(walk, site, most, &mut self.moves);
-        Some(site)
+        Ok(site)
     }
 
-    fn culprit(&mut self, walk: &mut Walk<'_>) -> Option<usize> {
+    fn site_in_conflict(&mut self, walk: &mut Walk<'_>) -> Option<usize> {
         let sites = walk.genome().shape().length();
         if walk.constraints().is_none() {
-            self.suspects.clear();
+            self.conflicted.clear();
             return (sites > 0).then(|| walk.random().below(sites));
         }
         loop {
-            if self.suspects.is_empty() {
+            if self.conflicted.is_empty() {
                 let constraints = walk.constraints()?;
-                self.suspects.extend((0..sites).filter(|&site| constraints.in_conflict(site)));
+                self.conflicted.extend((0..sites).filter(|&site| constraints.in_conflict(site)));
             }
-            let index = walk.random().below(self.suspects.len());
-            let site = *self.suspects.get(index)?;
+            let index = walk.random().below(self.conflicted.len());
+            let site = *self.conflicted.get(index)?;
             if walk.constraints()?.in_conflict(site) {
                 return Some(site);
             }
-            self.suspects.swap_remove(index);
+            self.conflicted.swap_remove(index);
         }
     }
 }

@@ -1,8 +1,9 @@
-//! First-improvement hill climbing, with kicks out of local optima.
+//! First-improvement hill climbing, with kicks out of local optima: iterated local search
+//! (Lourenço, Martin and Stützle, 2003) with Bentley's don't-look bits (1992).
 
 use std::collections::VecDeque;
 
-use super::{LocalSearch, Move, Neighbour, Walk, neighbours, samples, steps};
+use super::{LocalSearch, Move, Neighbour, Stopped, Walk, neighbours, samples, steps};
 use crate::kinds::{Kind, Parameter};
 
 pub(super) const KIND: Kind = Kind::local_search(
@@ -34,7 +35,7 @@ struct HillClimb {
 
 /// The sites that may still have a better neighbour.
 #[derive(Default)]
-struct Agenda {
+struct ActiveSites {
     queue: VecDeque<usize>,
     queued: Vec<bool>,
     /// Whether a move may have opened improvements at sites that are not queued.
@@ -46,46 +47,46 @@ struct Agenda {
 
 impl LocalSearch for HillClimb {
     fn improve(&self, walk: &mut Walk<'_>) {
-        walk.with_workspace(|walk, agenda| {
-            self.iterate(walk, agenda);
+        walk.with_workspace(|walk, active| {
+            // The child is whatever the walk has found, however it ended.
+            let _ = self.iterate(walk, active);
         });
     }
 }
 
 impl HillClimb {
-    /// Like the methods below, returns `None` when the steps or the budget run out.
-    fn iterate(&self, walk: &mut Walk<'_>, agenda: &mut Agenda) -> Option<()> {
-        agenda.queue.clear();
-        (agenda.stale, agenda.steps_left) = (true, self.steps);
-        self.climb(walk, agenda)?;
+    fn iterate(&self, walk: &mut Walk<'_>, active: &mut ActiveSites) -> Result<(), Stopped> {
+        active.queue.clear();
+        (active.stale, active.steps_left) = (true, self.steps);
+        self.climb(walk, active)?;
         for _ in 0..self.kicks {
-            agenda.step(walk)?;
+            active.step(walk)?;
             walk.return_to_best();
-            if let Some(kick) = kick(walk, &mut agenda.moves) {
-                let neighbour = walk.score(kick)?;
-                agenda.take(walk, neighbour);
-                self.climb(walk, agenda)?;
+            if let Some(kick) = kick(walk, &mut active.moves) {
+                let neighbour = walk.score(kick).ok_or(Stopped)?;
+                active.take(walk, neighbour);
+                self.climb(walk, active)?;
             }
         }
-        Some(())
+        Ok(())
     }
 
-    fn climb(&self, walk: &mut Walk<'_>, agenda: &mut Agenda) -> Option<()> {
-        while let Some(site) = agenda.next(walk) {
+    fn climb(&self, walk: &mut Walk<'_>, active: &mut ActiveSites) -> Result<(), Stopped> {
+        while let Some(site) = active.next(walk) {
             if walk.constraints().is_some_and(|constraints| !constraints.in_conflict(site)) {
                 continue;
             }
-            agenda.step(walk)?;
-            neighbours::around(walk, site, self.samples, &mut agenda.moves);
-            while let Some(change) = agenda.moves.pop() {
-                let neighbour = walk.score(change)?;
+            active.step(walk)?;
+            neighbours::around(walk, site, self.samples, &mut active.moves);
+            while let Some(change) = active.moves.pop() {
+                let neighbour = walk.score(change).ok_or(Stopped)?;
                 if neighbour.cost() < walk.cost() {
-                    agenda.take(walk, neighbour);
+                    active.take(walk, neighbour);
                     break;
                 }
             }
         }
-        Some(())
+        Ok(())
     }
 }
 
@@ -100,10 +101,10 @@ fn kick(walk: &mut Walk<'_>, moves: &mut Vec<Move>) -> Option<Move> {
     moves.pop()
 }
 
-impl Agenda {
-    fn step(&mut self, walk: &mut Walk<'_>) -> Option<()> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
-        (!walk.is_halted(self.steps_left)).then_some(())
+impl ActiveSites {
+    fn step(&mut self, walk: &mut Walk<'_>) -> Result<(), Stopped> {
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Stopped)?;
+        if walk.is_halted(self.steps_left) { Err(Stopped) } else { Ok(()) }
     }
 
     fn next(&mut self, walk: &mut Walk<'_>) -> Option<usize> {

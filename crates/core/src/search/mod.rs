@@ -1,17 +1,13 @@
-//! Local search: small moves from one child, each neighbour counted as an evaluation.
+//! The built-in local searches: small moves from one child, each neighbour counted as an evaluation.
 
 mod conflicts;
 mod hill_climb;
-mod moves;
 mod neighbours;
 mod sampled_swap;
-mod walk;
-
-pub use moves::{Constraints, Move, Moves, Neighbourhood};
-pub(crate) use walk::Workshop;
-pub use walk::{Neighbour, Walk};
 
 use crate::kinds::{Kind, Parameter};
+pub use crate::moves::{Constraints, Move, Moves, Neighbourhood};
+pub use crate::walk::{LocalSearch, Neighbour, Walk};
 
 pub(crate) const KINDS: &[Kind] = &[
     sampled_swap::KIND,
@@ -21,11 +17,8 @@ pub(crate) const KINDS: &[Kind] = &[
     conflicts::WEIGHTING,
 ];
 
-/// Improves a child by a bounded search among its neighbours.
-pub trait LocalSearch: Send + Sync {
-    /// Walks from the child, which becomes the best genome that the walk scored.
-    fn improve(&self, walk: &mut Walk<'_>);
-}
+/// Why a search ends early: its steps or the budget are spent, or no conflict is left.
+struct Stopped;
 
 /// The `steps` parameter that bounds every local search.
 pub const fn steps(default: f64, help: &'static str) -> Parameter {

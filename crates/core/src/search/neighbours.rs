@@ -55,6 +55,7 @@ fn by_genome(
                     .map(|other| Move::Swap(gene, other)),
             );
         }
+        Genes::Mixed => of_variable(genome, gene, most, random, moves),
         Genes::Reals { min, max } => {
             // The right scale is unknown, so try any from the whole range down to a billionth.
             let step = (max - min) * libm::exp2(-30.0 * random.unit());
@@ -64,6 +65,33 @@ fn by_genome(
                 }));
         }
     }
+}
+
+/// A choice's other options; a number's steps both ways, on a random scale; and a whole number's
+/// next values.
+fn of_variable(
+    genome: Genome<'_>,
+    gene: usize,
+    most: usize,
+    random: &mut Random,
+    moves: &mut Vec<Move>,
+) {
+    let (variable, held) = (genome.shape().variable(gene), genome.reals()[gene]);
+    let (min, max) = variable.bounds();
+    let mut values: Vec<f64> = if variable.is_choice() {
+        others(max as usize + 1, held as usize, most, random).map(|index| index as f64).collect()
+    } else {
+        let halvings = if variable.is_integer() { libm::log2(max - min + 1.0) } else { 30.0 };
+        let (place, step) = (variable.to_unit(held), libm::exp2(-halvings * random.unit()));
+        vec![variable.from_unit(place + step), variable.from_unit(place - step)]
+    };
+    if variable.is_integer() {
+        values.extend([(held + 1.0).min(max), (held - 1.0).max(min)]);
+    }
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    values.retain(|&value| value != held);
+    moves.extend(values.into_iter().map(|value| Move::SetReal(gene, value)));
 }
 
 /// Whether both genes would stay among their candidates.

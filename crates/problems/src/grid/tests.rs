@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use archipel_core::evolution::{Algorithm, Allowance, Population};
-use archipel_core::kinds::{Constructor, operators};
+use archipel_core::deme::Deme;
+use archipel_core::evaluator::Budget;
+use archipel_core::kinds::Constructor;
 use archipel_core::operators::Context;
 use archipel_core::search::Move;
-use archipel_core::testing::{mutation, parse, random_batch, standard};
+use archipel_core::testing::{mutation, parse, random_batch};
 use archipel_core::{Problem, Random};
+use archipel_optimizers::ga::GeneticAlgorithm;
+use archipel_optimizers::testing::standard;
 
 use super::board::Board;
 use super::counting::count_solutions;
@@ -119,24 +122,19 @@ fn every_local_search_solves_a_puzzle_with_a_true_best() {
     for problem in encodings(puzzle, false) {
         for name in ["rebuild", "hill_climb kicks=9", "min_conflicts", "tabu", "weighting"] {
             let (Constructor::LocalSearch(build), arguments) =
-                parse(operators().chain([REBUILD]), "local_search", name, None)
+                parse(archipel_core::operator_kinds().chain([REBUILD]), "local_search", name, None)
             else {
                 panic!()
             };
             let local_search = Some(build(&arguments, &*problem).unwrap());
             let algorithm =
-                Algorithm { local_search, restart_after: Some(5), ..standard(&*problem, 6) };
-            let allowance =
-                Allowance { evaluations: Some(5_000_000), target: Some(0.0), halted: None };
-            let mut population = Population::new(&algorithm, &*problem, 4, allowance);
-            while population.is_active() {
-                population.generation().unwrap();
+                GeneticAlgorithm { local_search, restart_after: Some(5), ..standard(&*problem, 6) };
+            let budget = Budget { target: Some(0.0), ..Budget::of(5_000_000) };
+            let mut deme = Deme::alone(&algorithm, 6, &*problem, 4, budget);
+            while deme.is_active() {
+                deme.generation().unwrap();
             }
-            assert_eq!(
-                problem.rescore(&problem.solution(population.champion().unwrap())),
-                Ok(0.0),
-                "{name}"
-            );
+            assert_eq!(problem.rescore(&problem.solution(deme.best().unwrap())), Ok(0.0), "{name}");
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Between the engine's types and the stored ones.
 
-use archipel_islands::{Checkpoint, Outcome, Reason};
+use archipel_core::deme::{Packed, Snapshot};
+use archipel_core::evaluator::Improvement;
+use archipel_islands::{Checkpoint, Reason, RunResult, Totals, Trace};
 use archipel_study::Run;
 
-use super::checkpoint::RunState;
+use super::checkpoint::{Genomes, IslandState, RunState};
 use super::hashes::suite_hash;
 use super::journal::{Provenance, StopRule, StoredResult, TracePoint};
 
@@ -25,8 +27,8 @@ impl Provenance {
     }
 }
 
-impl From<Outcome> for StoredResult {
-    fn from(result: Outcome) -> Self {
+impl From<RunResult> for StoredResult {
+    fn from(result: RunResult) -> Self {
         let points = result.trace.points().iter();
         Self {
             stop: result.reason.into(),
@@ -59,5 +61,32 @@ impl From<Reason> for StopRule {
 
 /// The engine's checkpoint for one that the first release saved.
 pub fn upgrade_checkpoint(state: RunState) -> Option<Checkpoint> {
-    postcard::from_bytes(&postcard::to_stdvec(&state).ok()?).ok()
+    let RunState { islands, totals, elapsed } = state;
+    let point = |point: TracePoint| Improvement { evaluation: point.evaluation, cost: point.cost };
+    let totals = Totals {
+        generation: totals.generation,
+        evaluations: totals.evaluations,
+        neighbours: totals.neighbours,
+        trace: Trace::from_parts(totals.trace.into_iter().map(point).collect(), totals.thinning),
+        improved_in: totals.improved_in,
+        improved_on: totals.improved_on,
+        islands: totals.islands,
+        ..Totals::default()
+    };
+    let islands = islands.into_iter().map(upgrade_island).collect::<Option<_>>()?;
+    Some(Checkpoint { islands, totals, elapsed })
+}
+
+fn upgrade_island(island: IslandState) -> Option<Snapshot> {
+    let packed = |Genomes { words, costs }| Packed { words, costs, objectives: Vec::new() };
+    let learnt_mutation_rate = None::<f64>;
+    Some(Snapshot {
+        members: packed(island.members),
+        best: packed(island.best),
+        evaluations_left: island.evaluations_left,
+        random: postcard::from_bytes(&postcard::to_stdvec(&island.random).ok()?).ok()?,
+        memory: island.search_memory,
+        seeds_used: 0,
+        search: postcard::to_stdvec(&(island.stall, island.settling, learnt_mutation_rate)).ok()?,
+    })
 }

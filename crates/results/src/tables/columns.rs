@@ -213,7 +213,7 @@ pub(crate) const HISTORY: &[Column<Row>] = &[
     column("population_best", |row| Cell::fitness(row.population.map(|all| all.best))),
     column("population_mean", |row| Cell::fitness(row.population.map(|all| all.mean))),
     column("population_worst", |row| Cell::fitness(row.population.map(|all| all.worst))),
-    column("diversity", |row| Cell::fitness(row.population.map(|all| all.diversity))),
+    column("diversity", |row| Cell::fitness(row.diversity)),
 ];
 
 const MUTATION_RATE: &str = "mutation_rate";

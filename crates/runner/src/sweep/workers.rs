@@ -99,7 +99,7 @@ impl Workers {
             recorder.failure.take().map_or(Ok(()), Err)?;
             match state {
                 Progress::Running => {}
-                Progress::Finished(outcome) => break outcome,
+                Progress::Finished(outcome) => break *outcome,
                 Progress::Abandoned => return Ok(None),
             }
             progress

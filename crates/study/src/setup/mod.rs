@@ -212,7 +212,12 @@ fn logging(log: &Arguments) -> Result<Log, Failure> {
         _ => choose(log, "history", [("auto", Schedule::Auto), ("none", Schedule::Never)])
             .map_err(Failure::input)?,
     };
-    Ok(Log { history, islands: log.flag("islands"), migrations: log.flag("migrations") })
+    Ok(Log {
+        history,
+        islands: log.flag("islands"),
+        migrations: log.flag("migrations"),
+        population: false,
+    })
 }
 
 fn search_method(search: &Arguments) -> Result<SearchMethod, Failure> {

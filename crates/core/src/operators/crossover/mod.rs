@@ -1,5 +1,6 @@
 //! The crossovers.
 
+mod bounded;
 mod edge;
 #[cfg(target_arch = "x86_64")]
 mod order_avx2;
@@ -23,6 +24,7 @@ pub(crate) const KINDS: &[Kind] = &[
     ordering::CYCLE,
     edge::EDGE,
     real::SIMULATED_BINARY,
+    bounded::BOUNDED_SIMULATED_BINARY,
     real::BLEND,
 ];
 
@@ -31,7 +33,7 @@ pub fn default_crossover(shape: &Shape) -> &'static str {
     match shape.genes() {
         Genes::Permutation if shape.rows().is_some() => "rows",
         Genes::Permutation => "order",
-        Genes::Reals { .. } => "sbx",
+        Genes::Reals { .. } | Genes::Mixed => "sbx",
         Genes::Bits | Genes::Integers { .. } => "uniform",
     }
 }

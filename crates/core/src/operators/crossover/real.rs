@@ -1,17 +1,24 @@
 //! Crossovers for reals. Each gene lands on the line through its parents' genes, within bounds.
+//!
+//! SBX is Deb and Agrawal's ("Simulated binary crossover for continuous search space", 1995), and
+//! blend is Eshelman and Schaffer's BLX-α ("Real-coded genetic algorithms and interval-schemata",
+//! 1993).
 
 use crate::genome::raw::Raw;
-use crate::genome::{Batch, Genes};
+use crate::genome::{Batch, Genes, Shape};
 use crate::kinds::{Kind, Parameter};
 use crate::math::{exp2_single, log2_single};
 use crate::operators::{Context, Crossover, Mating, room, shape_if};
 use crate::simd::keep_passes_apart;
-use crate::{Error, Problem, vectorised};
+use crate::{Error, Problem, Random, vectorised};
+
+pub(super) const ETA: Parameter =
+    Parameter::real("eta", 0.0, 1e6, "higher keeps children nearer their parents").default(20.0);
 
 pub(super) const SIMULATED_BINARY: Kind = Kind::crossover(
     "sbx",
     "Deb and Agrawal's simulated binary crossover, on half of the genes",
-    &[Parameter::real("eta", 0.0, 1e6, "higher keeps children nearer their parents").default(20.0)],
+    &[ETA],
     |arguments, problem| {
         on_reals(
             problem,
@@ -68,8 +75,41 @@ impl Spread for Blend {
 }
 
 fn on_reals(problem: &dyn Problem, spread: impl Spread) -> Result<Box<dyn Crossover>, Error> {
-    shape_if(problem, "reals", |shape| matches!(shape.genes(), Genes::Reals { .. }))?;
+    real_shape(problem)?;
     Ok(Box::new(Line(spread)))
+}
+
+pub(super) fn real_shape(problem: &dyn Problem) -> Result<Shape, Error> {
+    shape_if(problem, "reals", |shape| matches!(shape.genes(), Genes::Reals { .. } | Genes::Mixed))
+}
+
+/// Crosses mixed genomes. `combine` makes a place on a variable's scale from its parents' places
+/// and 64 random bits. A choice has no order, and comes whole from either parent.
+pub(super) fn cross_variables(
+    parents: &Batch,
+    matings: &[Mating],
+    children: &mut Batch,
+    random: &mut Random,
+    combine: impl Fn(f64, f64, u64) -> f64,
+) {
+    for mating in matings {
+        let (first, second) = (parents.get(mating.first), parents.get(mating.second));
+        let mut child = children.get_mut(mating.child);
+        child.copy_from(first);
+        for (gene, (&own, &other)) in first.reals().iter().zip(second.reals()).enumerate() {
+            let variable = parents.shape().variable(gene);
+            if variable.is_choice() {
+                child.set_real(gene, if random.chance(0.5) { own } else { other });
+            } else if own != other {
+                let start = variable.to_unit(own);
+                let place = combine(start, variable.to_unit(other), random.bits());
+                // A gene that is not crossed must not drift by rounding.
+                if place != start {
+                    child.set_real(gene, variable.from_unit(place));
+                }
+            }
+        }
+    }
 }
 
 struct Line<S>(S);
@@ -85,6 +125,10 @@ impl<S: Spread> Crossover for Line<S> {
         children: &mut Batch,
         context: &mut Context<'_>,
     ) {
+        if parents.shape().genes() == Genes::Mixed {
+            let combine = |a, b, draw| a + f64::from(self.0.place(draw as u32)) * (b - a);
+            return cross_variables(parents, matings, children, &mut context.random, combine);
+        }
         vectorised!(self.cross_all(parents, matings, children, context));
     }
 }

@@ -190,3 +190,25 @@ fn blend_is_even_over_the_widened_interval() {
         children("blend alpha=0.5", &Shape::reals(3, -9.0..=9.0), [&[1.0; 3], &[3.0; 3]], 10_000);
     assert_distribution(genes.concat(), |gene| gene / 4.0);
 }
+
+#[test]
+fn bounded_sbx_has_the_published_spread_cut_off_at_the_bound() {
+    let shape = Shape::reals(5, -9.0..=1.5);
+    let genes = children("bounded_sbx eta=2", &shape, [&[-1.0; 5], &[1.0; 5]], 20_000).concat();
+    let unbounded =
+        |beta: f64| if beta <= 1.0 { 0.5 * beta.powi(3) } else { 1.0 - 0.5 / beta.powi(3) };
+    let upper: Vec<f64> = genes.iter().copied().filter(|&gene| gene > 0.0).collect();
+    assert!((upper.len() as f64 / genes.len() as f64 - 0.25).abs() < 0.01);
+    assert_distribution(upper, |beta| unbounded(beta) / unbounded(1.5));
+}
+
+#[test]
+fn a_choice_comes_whole_from_a_parent() {
+    let couple: [&[f64]; 2] = [&[10.0, 1.0, 0.0, 1.0, 0.0, 0.0], &[90.0, 9.0, 50.0, 7.0, 2.0, 0.0]];
+    for name in ["sbx", "bounded_sbx", "blend"] {
+        let all = children(name, &crate::testing::mixed(), couple, 3000);
+        let counts = [0.0, 1.0, 2.0].map(|own| all.iter().filter(|x| x[4] == own).count() as u64);
+        assert_frequencies(&counts, &[1.0, 0.0, 1.0]);
+        assert!(all.iter().any(|x| x[2] != 0.0 && x[2] != 50.0), "{name} blends whole numbers");
+    }
+}

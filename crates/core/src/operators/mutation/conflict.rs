@@ -1,6 +1,6 @@
 //! A mutation aimed at violated constraints.
 
-use super::strikes::{PER, RATE, Strikes};
+use super::sites::{PER, RATE, Sites};
 use crate::Error;
 use crate::genome::{Batch, Genes, redraw};
 use crate::kinds::Kind;
@@ -8,53 +8,60 @@ use crate::operators::{Context, Mutation};
 
 pub(super) const CONFLICT: Kind = Kind::mutation(
     "conflict",
-    "redraws or swaps a gene that is in conflict, in the row struck",
+    "redraws or swaps a gene that is in conflict, in the chosen row",
     &[PER, RATE],
     |arguments, problem| {
         if problem.moves().is_none_or(|moves| moves.constraints().is_none()) {
             let cause = "it needs a problem that reports conflicts, as the puzzles and queens do";
             return Err(Error::new(cause).at("kind"));
         }
-        let strikes = Strikes::from_arguments(arguments, &problem.describe().shape)?;
-        Ok(Box::new(Conflict { strikes, within_row: arguments.word("per") == "row" }))
+        let sites = Sites::from_arguments(arguments, &problem.describe().shape)?;
+        Ok(Box::new(Conflict { sites, within_row: arguments.word("per") == "row" }))
     },
 );
 
 struct Conflict {
-    strikes: Strikes,
+    sites: Sites,
     within_row: bool,
 }
 
 impl Mutation for Conflict {
     fn mutate(&self, children: &mut Batch, context: &mut Context<'_>) {
         let Some(moves) = &mut context.moves else { return };
-        let culprits = &mut context.scratch.indices;
+        let conflicted = &mut context.scratch.indices;
         let mut examined = None;
-        self.strikes.each(children, &mut context.random, |children, child, struck, random| {
-            let mut genome = children.get_mut(child);
-            let shape = genome.shape();
-            let permutation = shape.genes() == Genes::Permutation;
-            if examined.replace(child) != Some(child) {
-                moves.load(genome.view());
-                let Some(constraints) = moves.constraints() else { return };
-                let movable = (0..shape.length())
-                    .filter(|&gene| !permutation || shape.row_of(gene).len() > 1);
-                culprits.clear();
-                culprits.extend(
-                    movable.filter(|&gene| constraints.in_conflict(gene)).map(|gene| gene as u32),
-                );
-            }
+        self.sites.each(
+            children,
+            context.mutation_rate,
+            &mut context.random,
+            |children, child, site, random| {
+                let mut genome = children.get_mut(child);
+                let shape = genome.shape();
+                let permutation = shape.genes() == Genes::Permutation;
+                if examined.replace(child) != Some(child) {
+                    moves.load(genome.view());
+                    let Some(constraints) = moves.constraints() else { return };
+                    let movable = (0..shape.length())
+                        .filter(|&gene| !permutation || shape.row_of(gene).len() > 1);
+                    conflicted.clear();
+                    conflicted.extend(
+                        movable
+                            .filter(|&gene| constraints.in_conflict(gene))
+                            .map(|gene| gene as u32),
+                    );
+                }
 
-            let scope = if self.within_row { shape.row_of(struck) } else { 0..shape.length() };
-            let before = |end: usize| culprits.partition_point(|&gene| (gene as usize) < end);
-            let in_scope = &culprits[before(scope.start)..before(scope.end)];
-            let Some(&gene) = in_scope.get(random.below(in_scope.len())) else { return };
-            let (gene, row) = (gene as usize, shape.row_of(gene as usize));
-            if permutation {
-                genome.swap(gene, row.start + random.below_except(row.len(), gene - row.start));
-            } else {
-                redraw(&mut genome, gene, random);
-            }
-        });
+                let scope = if self.within_row { shape.row_of(site) } else { 0..shape.length() };
+                let before = |end: usize| conflicted.partition_point(|&gene| (gene as usize) < end);
+                let in_scope = &conflicted[before(scope.start)..before(scope.end)];
+                let Some(&gene) = in_scope.get(random.below(in_scope.len())) else { return };
+                let (gene, row) = (gene as usize, shape.row_of(gene as usize));
+                if permutation {
+                    genome.swap(gene, row.start + random.below_except(row.len(), gene - row.start));
+                } else {
+                    redraw(&mut genome, gene, random);
+                }
+            },
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::strikes::{PER, RATE, Strikes};
+use super::sites::{PER, RATE, Sites};
 use crate::genome::{Batch, Genes, GenomeMut, Shape, redraw};
 use crate::kinds::{Arguments, Kind};
 use crate::operators::{Context, Mutation, shape_if};
@@ -57,17 +57,28 @@ pub(super) const INSERT: Kind = Kind::mutation(
 );
 
 /// Redraws each gene with chance `rate`, on any genome.
-pub(crate) fn shake(shape: &Shape, rate: f64) -> Box<dyn Mutation> {
-    Box::new(Pointwise { strikes: Strikes::new(shape, "gene", rate), change: redraw })
+pub fn shake(shape: &Shape, rate: f64) -> Box<dyn Mutation> {
+    Box::new(Shake(Sites::new(shape, "gene", rate)))
+}
+
+/// Unlike the others, it keeps its rate under `adaptation`.
+struct Shake(Sites);
+
+impl Mutation for Shake {
+    fn mutate(&self, members: &mut Batch, context: &mut Context<'_>) {
+        self.0.each(members, None, &mut context.random, |members, member, gene, random| {
+            redraw(&mut members.get_mut(member), gene, random);
+        });
+    }
 }
 
 fn spanning(a: usize, b: usize) -> Range<usize> {
     a.min(b)..a.max(b) + 1
 }
 
-/// A mutation that is one function of the gene struck.
+/// A mutation that is one function of the chosen gene.
 struct Pointwise<Change> {
-    strikes: Strikes,
+    sites: Sites,
     change: Change,
 }
 
@@ -76,9 +87,14 @@ where
     Change: Fn(&mut GenomeMut<'_>, usize, &mut Random) + Send + Sync,
 {
     fn mutate(&self, children: &mut Batch, context: &mut Context<'_>) {
-        self.strikes.each(children, &mut context.random, |children, child, gene, random| {
-            (self.change)(&mut children.get_mut(child), gene, random);
-        });
+        self.sites.each(
+            children,
+            context.mutation_rate,
+            &mut context.random,
+            |children, child, gene, random| {
+                (self.change)(&mut children.get_mut(child), gene, random);
+            },
+        );
     }
 }
 
@@ -87,10 +103,10 @@ pub(super) fn pointwise(
     shape: &Shape,
     change: impl Fn(&mut GenomeMut<'_>, usize, &mut Random) + Send + Sync + 'static,
 ) -> Result<Box<dyn Mutation>, Error> {
-    Ok(Box::new(Pointwise { strikes: Strikes::from_arguments(arguments, shape)?, change }))
+    Ok(Box::new(Pointwise { sites: Sites::from_arguments(arguments, shape)?, change }))
 }
 
-/// A mutation of the gene struck and another one, drawn from its row.
+/// A mutation of the chosen gene and another one, drawn from its row.
 fn pairwise(
     arguments: &Arguments,
     problem: &dyn Problem,

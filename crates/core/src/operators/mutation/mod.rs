@@ -1,11 +1,12 @@
-//! The mutations. Each makes one change at every gene that its `rate` and `per` strike.
+//! The mutations. Each makes one change at every gene that its `rate` and `per` choose.
 
 mod conflict;
+mod creep;
 mod discrete;
 mod real;
-mod strikes;
+mod sites;
 
-pub(crate) use discrete::shake;
+pub use discrete::shake;
 
 use crate::genome::{Genes, Shape};
 use crate::kinds::Kind;
@@ -13,6 +14,7 @@ use crate::kinds::Kind;
 pub(crate) const KINDS: &[Kind] = &[
     discrete::FLIP,
     discrete::RESET,
+    creep::CREEP,
     discrete::SWAP,
     discrete::SCRAMBLE,
     discrete::INVERT,
@@ -20,6 +22,7 @@ pub(crate) const KINDS: &[Kind] = &[
     conflict::CONFLICT,
     real::GAUSSIAN,
     real::POLYNOMIAL,
+    real::BOUNDED_POLYNOMIAL,
 ];
 
 /// The mutation for a study that names none.
@@ -28,7 +31,7 @@ pub fn default_mutation(shape: &Shape) -> &'static str {
         Genes::Bits => "flip",
         Genes::Integers { .. } => "reset",
         Genes::Permutation => "swap",
-        Genes::Reals { .. } => "polynomial",
+        Genes::Reals { .. } | Genes::Mixed => "polynomial",
     }
 }
 

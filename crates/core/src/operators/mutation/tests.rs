@@ -8,7 +8,7 @@ use crate::genome::{Batch, Shape, repair};
 use crate::kinds::Entry;
 use crate::operators::Context;
 use crate::testing::{
-    Formula, assert_distribution, assert_frequencies, assert_valid, mutation, normal_cdf,
+    Formula, assert_distribution, assert_frequencies, assert_valid, mixed, mutation, normal_cdf,
     random_batch, shapes,
 };
 
@@ -62,7 +62,7 @@ fn every_mutation_keeps_genomes_valid_and_does_nothing_at_rate_zero() {
 }
 
 #[test]
-fn flip_and_reset_strike_at_their_rates() {
+fn flip_and_reset_act_at_their_rates() {
     let per_gene = [("00", 9.0), ("01", 3.0), ("10", 3.0), ("11", 1.0)];
     assert_outcomes("flip rate=0.25", Shape::bits(2), "00", &per_gene);
     let per_child = [("00", 6.0), ("01", 1.0), ("10", 1.0)];
@@ -110,6 +110,36 @@ fn real_steps_have_the_published_distributions() {
         let tail = 0.5 * (1.0 - step.abs() / 10.0).powi(21);
         if step < 0.0 { tail } else { 1.0 - tail }
     });
+}
+
+#[test]
+fn the_bounded_polynomial_step_is_debs() {
+    let genes = mutants("bounded_polynomial rate=1 eta=2", Shape::reals(1, 0.0..=1.0), &[0.2]);
+    // Each side keeps half of the chance, spread over what lies within its bound.
+    let side = |room: f64, step: f64| (1.0 - (1.0 - step).powi(3)) / (1.0 - (1.0 - room).powi(3));
+    assert_distribution(genes.concat(), |x| match x < 0.2 {
+        true => 0.5 - 0.5 * side(0.2, 0.2 - x),
+        false => 0.5 + 0.5 * side(0.8, x - 0.2),
+    });
+}
+
+#[test]
+fn creep_takes_small_steps_and_turns_round_at_a_bound() {
+    let on_digits = |text, start, weights: &[(&str, f64)]| {
+        assert_outcomes(text, Shape::integers(1, 0..=9), start, weights)
+    };
+    on_digits("creep step=2", "5", &[("3", 1.0), ("4", 1.0), ("6", 1.0), ("7", 1.0)]);
+    on_digits("creep", "9", &[("8", 1.0)]);
+}
+
+#[test]
+fn each_variable_mutates_as_suits_its_type() {
+    let all = mutants("polynomial rate=1", mixed(), &[100.0, 1.0, 50.0, 1.0, 0.0, 0.0]);
+    let share = |holds: fn(&[f64]) -> bool| all.iter().filter(|x| holds(x)).count() as f64 / 3e4;
+    assert!((share(|x| x[1] < 0.5) - share(|x| x[1] > 2.0)).abs() < 0.01, "by equal ratios");
+    assert_eq!(share(|x| x[2] != 50.0 && x[3] > 1.0), 1.0, "whole numbers always move");
+    assert!(share(|x| (x[2] - 50.0).abs() <= 5.0) > 0.65, "by small steps");
+    assert!(share(|x| x[4] == 0.0) == 0.0 && (share(|x| x[4] == 2.0) - 0.5).abs() < 0.01);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Where mutations strike: `rate` is a chance `per` gene, row or child.
+//! The sites at which a mutation acts: `rate` is a chance `per` gene, row or child.
 
 use std::ops::Range;
 
@@ -22,12 +22,12 @@ pub(super) const RATE: Parameter = Specification::parameter(
     "rate",
     Domain::Real(0.0, 1.0),
     Fallback::ByInstance("one change a child", |arguments, shape| {
-        1.0 / Strikes::new(shape, arguments.word("per"), 0.0).trials().max(1) as f64
+        1.0 / Sites::new(shape, arguments.word("per"), 0.0).trials().max(1) as f64
     }),
     "the chance of a change",
 );
 
-pub(super) struct Strikes {
+pub(super) struct Sites {
     chance: Chance,
     /// The genes that can change, if not all can: a permuted row needs two.
     movable: Option<Vec<usize>>,
@@ -40,7 +40,7 @@ enum Per {
     Span(Vec<Range<usize>>),
 }
 
-impl Strikes {
+impl Sites {
     pub fn new(shape: &Shape, per: &str, rate: f64) -> Self {
         let fewest = if shape.genes() == Genes::Permutation { 2 } else { 1 };
         let rows = || shape.segments().filter(|row| row.len() >= fewest);
@@ -76,16 +76,17 @@ impl Strikes {
         }
     }
 
-    /// Calls `change` with the child and gene of each strike, child by child.
+    /// Calls `change` with the child and gene of each site, child by child.
     #[inline(always)]
     pub fn each(
         &self,
         children: &mut Batch,
+        adapted_rate: Option<f64>,
         random: &mut Random,
         mut change: impl FnMut(&mut Batch, usize, usize, &mut Random),
     ) {
         let trials = self.trials();
-        self.chance.among(
+        adapted_rate.map_or(self.chance, Chance::new).among(
             children.len() * trials,
             random,
             #[inline(always)]

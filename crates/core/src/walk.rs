@@ -2,14 +2,76 @@
 
 use std::any::Any;
 
-use super::{Constraints, Move, Moves, Neighbourhood};
-use crate::evolution::Meter;
-use crate::genome::{Batch, Genome, GenomeMut, Shape, repair};
-use crate::operators::Context;
-use crate::{Error, Problem, Random};
+use crate::context::{Context, WalkState};
+use crate::evaluator::{Counter, Scorer};
+use crate::genome::{Genome, GenomeMut, repair};
+use crate::moves::{Constraints, Move, Moves, Neighbourhood};
+use crate::{Error, Evaluator, Population, Problem, Random};
 
-/// How many priced moves pass between two looks at whether the run was halted.
+/// How many scored moves pass between two looks at whether the run was halted.
 const POLL_INTERVAL: u64 = 4096;
+
+/// Improves a child by a bounded search among its neighbours.
+///
+/// ```
+/// # use archipel_core::{genome::*, operators::*, search::*, *};
+/// /// Tries to invert each bit in turn, and keeps what helps.
+/// struct Sweep;
+///
+/// impl LocalSearch for Sweep {
+///     fn improve(&self, walk: &mut Walk<'_>) {
+///         for gene in 0..walk.genome().shape().length() {
+///             let inverted = Move::Set(gene, 1 - walk.genome().integer(gene));
+///             let Some(neighbour) = walk.score(inverted) else { return }; // The budget is spent.
+///             if neighbour.cost() < walk.cost() {
+///                 walk.take(neighbour);
+///             }
+///         }
+///     }
+/// }
+/// # struct Ones;
+/// # impl Problem for Ones {
+/// #     fn describe(&self) -> Description { Description::new(Shape::bits(50), Goal::Maximize) }
+/// #     fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+/// #         batch.iter().zip(scores).for_each(|(x, score)| *score = x.numbers().iter().sum());
+/// #         Ok(())
+/// #     }
+/// # }
+///
+/// let (mut evaluator, mut context) = (Evaluator::new(&Ones, 100), Context::new(&Ones, 1));
+/// let mut members = Population::new(Ones.describe().shape);
+/// members.add_random(1, context.random());
+/// evaluator.evaluate(&mut members, &mut context)?;
+/// evaluator.improve(&Sweep, &mut members, 0, &mut context)?;
+/// assert!(members.get(0).genome.bits().all(|bit| bit));
+/// # Ok::<(), Error>(())
+/// ```
+pub trait LocalSearch: Send + Sync {
+    /// Walks from the child, which becomes the best genome that the walk scored.
+    fn improve(&self, walk: &mut Walk<'_>);
+}
+
+impl Evaluator<'_> {
+    /// Has a local search improve a member that has been evaluated, and charges each neighbour.
+    pub fn improve(
+        &mut self,
+        search: &dyn LocalSearch,
+        population: &mut Population,
+        member: usize,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        if population.objective_count > 0 {
+            return Err(Error::new("local search needs a problem with one objective"));
+        }
+        if self.grant(1) == 1 {
+            let (mut genome, cost) = (population.genomes.get_mut(member), population.costs[member]);
+            let mut walk = Walk::start(genome.view(), cost, self, context);
+            search.improve(&mut walk);
+            population.costs[member] = walk.finish(&mut genome)?;
+        }
+        Ok(())
+    }
+}
 
 /// A move that has been scored.
 #[derive(Debug, Clone, Copy)]
@@ -32,29 +94,16 @@ impl Neighbour {
     }
 }
 
-/// What an island's walks reuse.
-pub(crate) struct Workshop {
-    position: Batch,
-    trail: Vec<Move>,
-    workspace: Option<Box<dyn Any + Send>>,
-    pub memory: Vec<f64>,
-}
-
-impl Workshop {
-    pub fn new(shape: Shape) -> Self {
-        Self { position: Batch::new(shape), trail: Vec::new(), workspace: None, memory: Vec::new() }
-    }
-}
-
-/// A genome that a [`LocalSearch`](super::LocalSearch) moves about.
+/// A genome that a [`LocalSearch`] moves about.
 pub struct Walk<'a> {
     problem: &'a dyn Problem,
     moves: Option<&'a mut dyn Moves>,
     /// Whether `moves` follows the position.
     loaded: bool,
     random: &'a mut Random,
-    meter: &'a mut Meter,
-    workshop: &'a mut Workshop,
+    scorer: &'a mut Scorer,
+    counter: &'a mut Counter,
+    state: &'a mut WalkState,
     cost: f64,
     /// The best genome scored is reached by undoing the trail and then making `shortcut`.
     best_cost: f64,
@@ -65,24 +114,24 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(crate) fn start(
+    fn start(
         genome: Genome<'_>,
         cost: f64,
-        problem: &'a dyn Problem,
+        evaluator: &'a mut Evaluator<'_>,
         context: &'a mut Context<'_>,
-        meter: &'a mut Meter,
-        workshop: &'a mut Workshop,
     ) -> Self {
-        workshop.position.clear();
-        workshop.position.push(genome);
-        workshop.trail.clear();
+        let state = &mut context.walk;
+        state.position.clear();
+        state.position.push(genome);
+        state.trail.clear();
         Self {
-            problem,
+            problem: evaluator.problem,
             moves: context.moves.as_deref_mut().map(|moves| moves as &mut dyn Moves),
             loaded: false,
             random: &mut context.random,
-            meter,
-            workshop,
+            scorer: &mut evaluator.scorer,
+            counter: &mut evaluator.counter,
+            state,
             cost,
             best_cost: cost,
             shortcut: None,
@@ -92,8 +141,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Writes the best genome scored to `child`, and returns its cost.
-    pub(crate) fn finish(mut self, child: &mut GenomeMut<'_>) -> Result<f64, Error> {
-        self.bank();
+    fn finish(mut self, child: &mut GenomeMut<'_>) -> Result<f64, Error> {
+        self.keep_best();
         child.copy_from(self.genome());
         self.failure.map_or(Ok(self.cost), Err)
     }
@@ -101,7 +150,7 @@ impl<'a> Walk<'a> {
     /// The genome where the walk stands.
     #[inline]
     pub fn genome(&self) -> Genome<'_> {
-        self.workshop.position.get(0)
+        self.state.position.get(0)
     }
 
     /// Its cost. Lower is better, whatever the goal.
@@ -121,7 +170,7 @@ impl<'a> Walk<'a> {
 
     /// Numbers that the island keeps from walk to walk and in checkpoints, such as weights.
     pub fn memory(&mut self) -> &mut Vec<f64> {
-        &mut self.workshop.memory
+        &mut self.state.memory
     }
 
     /// Lends `search` buffers that the island reuses. Checkpoints don't hold them, so no result
@@ -130,38 +179,47 @@ impl<'a> Walk<'a> {
         &mut self,
         search: impl FnOnce(&mut Self, &mut Workspace),
     ) {
-        let kept = self.workshop.workspace.take().and_then(|kept| kept.downcast().ok());
+        let kept = self.state.workspace.take().and_then(|kept| kept.downcast().ok());
         let mut workspace: Box<Workspace> = kept.unwrap_or_default();
         search(self, &mut workspace);
-        self.workshop.workspace = Some(workspace);
+        self.state.workspace = Some(workspace);
     }
 
-    /// Scores a move without making it, for one evaluation. Keep to what [`Shape::allows`].
+    /// Scores a move without making it, for one evaluation. Keep to what [`Shape::allows`](crate::genome::Shape::allows).
     ///
     /// On `None` the search must return:
     /// the budget is spent, the target is reached, or the run has ended.
     #[inline]
     pub fn score(&mut self, change: Move) -> Option<Neighbour> {
-        if self.failure.is_some() || self.meter.grant(1) == 0 {
+        if self.failure.is_some() || self.counter.grant(1) == 0 {
             return None;
         }
-        let goal = self.meter.goal();
-        let cost = match self.follower().and_then(|moves| moves.delta(change)) {
-            Some(delta) if delta.is_finite() => self.cost + goal.orient(delta),
-            _ => {
-                let undo = change.make(&mut self.workshop.position.get_mut(0));
+        let cost = match self.cost_by_delta(change) {
+            Some(cost) => cost,
+            None => {
+                let undo = change.make(&mut self.state.position.get_mut(0));
                 let cost = self.rescore();
-                undo.make(&mut self.workshop.position.get_mut(0));
+                undo.make(&mut self.state.position.get_mut(0));
                 cost?
             }
         };
-        if self.meter.charge_neighbour(cost).is_multiple_of(POLL_INTERVAL) {
-            self.meter.poll();
+        if self.counter.charge_neighbour(cost).is_multiple_of(POLL_INTERVAL) {
+            self.counter.poll();
         }
         if cost < self.best_cost {
             self.mark_best(cost, Some(change));
         }
         Some(Neighbour { change, cost, position: self.position })
+    }
+
+    #[inline]
+    fn cost_by_delta(&mut self, change: Move) -> Option<f64> {
+        if !self.scorer.allows_deltas() {
+            return None;
+        }
+        let delta = self.loaded_moves()?.delta(change)?;
+        self.counter.tally.used_deltas = true;
+        Some(self.cost + self.scorer.description.goal.orient(delta)).filter(|cost| cost.is_finite())
     }
 
     /// Makes a move that was scored from the present position. Any other panics, as its cost
@@ -174,13 +232,13 @@ impl<'a> Walk<'a> {
         if self.cost <= self.best_cost {
             self.mark_best(self.cost, None);
         } else {
-            self.workshop.trail.push(undo);
+            self.state.trail.push(undo);
         }
     }
 
     /// Goes back to the best genome scored, the latest visited of equally good ones.
     pub fn return_to_best(&mut self) {
-        while let Some(undo) = self.workshop.trail.pop() {
+        while let Some(undo) = self.state.trail.pop() {
             self.make(undo);
         }
         if let Some(change) = self.shortcut.take() {
@@ -192,10 +250,10 @@ impl<'a> Walk<'a> {
     /// Charges one evaluation for a step that the search scores in its own way. Returns false,
     /// and charges nothing, when only the evaluation for a last [`jump`](Self::jump) is left.
     pub fn spend(&mut self) -> bool {
-        self.meter.poll();
-        let granted = self.meter.grant(2) == 2;
+        self.counter.poll();
+        let granted = self.counter.grant(2) == 2;
         if granted {
-            self.meter.charge_neighbour(f64::INFINITY);
+            self.counter.charge_neighbour(f64::INFINITY);
         }
         granted
     }
@@ -203,16 +261,16 @@ impl<'a> Walk<'a> {
     /// Rewrites the best genome and scores it, for one evaluation. The walk goes on from there,
     /// better or not.
     pub fn jump(&mut self, rewrite: impl FnOnce(&mut GenomeMut<'_>)) {
-        if self.meter.grant(1) == 0 {
+        if self.counter.grant(1) == 0 {
             return;
         }
-        self.bank();
-        let mut genome = self.workshop.position.get_mut(0);
+        self.keep_best();
+        let mut genome = self.state.position.get_mut(0);
         rewrite(&mut genome);
         repair(&mut genome, self.random);
         (self.loaded, self.position) = (false, self.position + 1);
         if let Some(cost) = self.rescore() {
-            self.meter.charge_neighbour(cost);
+            self.counter.charge_neighbour(cost);
             (self.cost, self.best_cost) = (cost, cost);
         }
     }
@@ -227,26 +285,26 @@ impl<'a> Walk<'a> {
     /// Whether the run was halted, looked at now and then as `step` counts on. It is for steps
     /// that may find no move to score.
     pub(crate) fn is_halted(&mut self, step: usize) -> bool {
-        (step as u64 + 1).is_multiple_of(POLL_INTERVAL) && self.meter.poll()
+        (step as u64 + 1).is_multiple_of(POLL_INTERVAL) && self.counter.poll()
     }
 
     /// The state of the problem's constraints at the present position, if it reports them.
     pub fn constraints(&mut self) -> Option<&dyn Constraints> {
-        self.follower()?.constraints()
+        self.loaded_moves()?.constraints()
     }
 
     /// The genome, the problem's own choice of moves and the generator, all at once.
     pub(crate) fn surroundings(&mut self) -> (Genome<'_>, Option<&dyn Neighbourhood>, &mut Random) {
-        self.follower();
+        self.loaded_moves();
         let neighbourhood = self.moves.as_ref().and_then(|moves| moves.neighbourhood());
-        (self.workshop.position.get(0), neighbourhood, self.random)
+        (self.state.position.get(0), neighbourhood, self.random)
     }
 
     #[inline]
-    fn follower(&mut self) -> Option<&mut dyn Moves> {
+    fn loaded_moves(&mut self) -> Option<&mut dyn Moves> {
         let moves = self.moves.as_deref_mut()?;
         if !std::mem::replace(&mut self.loaded, true) {
-            moves.load(self.workshop.position.get(0));
+            moves.load(self.state.position.get(0));
         }
         Some(moves)
     }
@@ -254,24 +312,24 @@ impl<'a> Walk<'a> {
     fn make(&mut self, change: Move) -> Move {
         self.position += 1;
         self.loaded = self.loaded && self.moves.as_mut().is_some_and(|moves| moves.apply(change));
-        change.make(&mut self.workshop.position.get_mut(0))
+        change.make(&mut self.state.position.get_mut(0))
     }
 
     fn mark_best(&mut self, cost: f64, shortcut: Option<Move>) {
         (self.best_cost, self.shortcut) = (cost, shortcut);
-        self.workshop.trail.clear();
+        self.state.trail.clear();
     }
 
     /// Goes to the best genome, and has the island keep it if it is the best ever.
-    fn bank(&mut self) {
+    fn keep_best(&mut self) {
         self.return_to_best();
-        self.meter.offer(self.workshop.position.get(0), self.cost);
+        self.counter.offer(self.state.position.get(0), self.cost);
     }
 
     fn rescore(&mut self) -> Option<f64> {
-        let mut cost = [0.0];
-        let scored = self.meter.price(self.problem, &self.workshop.position, &mut cost);
-        self.meter.poll();
-        scored.map_err(|error| self.failure = Some(error)).ok().map(|()| cost[0])
+        let scored = self.scorer.score_one(self.problem, &self.state.position);
+        self.counter.note_failures(self.scorer.failures(), 1);
+        self.counter.poll();
+        scored.map_err(|error| self.failure = Some(error)).ok()
     }
 }

@@ -1,0 +1,117 @@
+//! The one way to spend a budget.
+
+mod cache;
+mod counter;
+mod scorer;
+mod tally;
+
+pub use cache::Cache;
+pub use counter::Budget;
+pub(crate) use counter::Counter;
+pub(crate) use scorer::Scorer;
+pub use scorer::{Sharing, reevaluate, score_in_full};
+pub use tally::{Failures, Improvement, Tally};
+
+use crate::context::Context;
+use crate::genome::{GenomeMut, repair};
+use crate::{Error, Population, Problem};
+
+/// Scores genomes for an island, and charges each to its budget.
+///
+/// It also applies the problem's constraints, failures, retries, noise and cache, so that an
+/// optimizer sees nothing but costs.
+pub struct Evaluator<'a> {
+    pub(crate) problem: &'a dyn Problem,
+    pub(crate) scorer: Scorer,
+    pub(crate) counter: Counter,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator with a budget of its own, for testing an optimizer or a local search.
+    pub fn new(problem: &'a dyn Problem, evaluations: u64) -> Self {
+        Self::for_island(problem, Budget::of(evaluations), Sharing::alone(0))
+    }
+
+    pub(crate) fn for_island(problem: &'a dyn Problem, budget: Budget, sharing: Sharing) -> Self {
+        let description = problem.describe();
+        let counter = Counter::new(&description, budget);
+        Self { problem, scorer: Scorer::new(description, sharing), counter }
+    }
+
+    /// Scores the genomes, for one evaluation each.
+    ///
+    /// It drops those that the budget does not cover, and those that follow the one that reaches
+    /// the target, so the population may end up shorter. A puzzle's genomes are first brought
+    /// back among their candidates.
+    pub fn evaluate(
+        &mut self,
+        population: &mut Population,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        context.failure.take().map_or(Ok(()), Err)?;
+        population.resize(self.grant(population.genomes.len()));
+        if population.is_empty() {
+            return Ok(());
+        }
+        if population.genomes.shape().candidates().is_some() {
+            for mut genome in population.genomes.iter_mut() {
+                repair(&mut genome, &mut context.random);
+            }
+        }
+        self.scorer.score(self.problem, population)?;
+        self.counter.charge_all(population, self.scorer.failures());
+        Ok(())
+    }
+
+    /// Charges one evaluation for a genome whose cost the optimizer has worked out itself, as from
+    /// a parent's cost and a delta. Returns false, and charges nothing, if the budget is spent.
+    ///
+    /// `write` is called only for a new best genome, and must set every gene. The run's final
+    /// solution is scored again, and a cost that was wrong is an error.
+    #[inline]
+    pub fn charge(&mut self, cost: f64, write: impl FnOnce(&mut GenomeMut<'_>)) -> bool {
+        if self.grant(1) == 0 {
+            return false;
+        }
+        let counter = &mut self.counter;
+        counter.tally.used_deltas = true;
+        if counter.charge_one(cost) {
+            counter.best.resize(1);
+            write(&mut counter.best.genomes.get_mut(0));
+            counter.best.costs[0] = cost;
+        }
+        true
+    }
+
+    /// Like [`charge`](Self::charge), for a step of the optimizer's own local search. It also
+    /// counts in the `neighbours` column.
+    #[inline]
+    pub fn charge_neighbour(&mut self, cost: f64, write: impl FnOnce(&mut GenomeMut<'_>)) -> bool {
+        let charged = self.charge(cost, write);
+        self.counter.tally.neighbours += u64::from(charged);
+        charged
+    }
+
+    /// How many of the `wanted` evaluations the budget covers. This charges nothing.
+    #[inline]
+    pub fn grant(&mut self, wanted: usize) -> usize {
+        self.counter.grant(wanted)
+    }
+
+    /// Whether the island is done: its budget is spent, the target is reached, or the run was
+    /// stopped. Ask now and then within a step that takes long.
+    pub fn is_done(&mut self) -> bool {
+        self.counter.poll();
+        self.counter.left == 0
+    }
+
+    /// The cost of a feasible genome with this fitness.
+    pub fn cost_of(&self, fitness: f64) -> f64 {
+        self.scorer.description.goal.orient(fitness)
+    }
+
+    /// Whether the run has a limit on its evaluations.
+    pub fn is_limited(&self) -> bool {
+        self.counter.budget.evaluations.is_some()
+    }
+}

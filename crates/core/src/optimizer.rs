@@ -1,0 +1,129 @@
+//! What an island runs.
+
+use crate::context::Context;
+use crate::genome::Shape;
+use crate::{Error, Evaluator, Population};
+
+/// An algorithm with its parameters. It is immutable: all that changes is in its [`Search`].
+///
+/// The engine draws and scores the first population, moves migrants, applies the stop rules and
+/// keeps the best genome ever scored. The search only makes each further generation.
+///
+/// ```
+/// # use archipel_core::{genome::*, operators::*, *};
+/// /// Random search, which keeps each new genome that beats the member in its place.
+/// struct RandomSearch;
+///
+/// impl Optimizer for RandomSearch {
+///     fn start(&self, _shape: &Shape, _size: usize) -> Box<dyn Search + '_> {
+///         Box::new(RandomSearch)
+///     }
+/// }
+///
+/// impl Search for RandomSearch {
+///     fn step(
+///         &mut self,
+///         members: &mut Population,
+///         evaluator: &mut Evaluator<'_>,
+///         context: &mut Context<'_>,
+///     ) -> Result<(), Error> {
+///         let mut children = Population::new(members.genomes().shape().clone());
+///         children.add_random(members.len(), context.random());
+///         evaluator.evaluate(&mut children, context)?;
+///         for (place, child) in children.iter().enumerate() {
+///             if child.cost < members.get(place).cost {
+///                 members.set(place, child);
+///             }
+///         }
+///         Ok(())
+///     }
+///
+///     fn save(&self) -> Vec<u8> {
+///         Vec::new() // The members are all the state that it has.
+///     }
+///
+///     fn restore(&mut self, _state: &[u8], _members: &Population) -> Result<(), Error> {
+///         Ok(())
+///     }
+/// }
+/// # struct Line;
+/// # impl Problem for Line {
+/// #     fn describe(&self) -> Description {
+/// #         Description::new(Shape::reals(1, 0.0..=1.0), Goal::Minimize)
+/// #     }
+/// #     fn score(&self, batch: &Batch, scores: &mut [f64]) -> Result<(), Error> {
+/// #         batch.iter().zip(scores).for_each(|(x, score)| *score = x.reals()[0]);
+/// #         Ok(())
+/// #     }
+/// # }
+/// # let mut deme = deme::Deme::alone(&RandomSearch, 5, &Line, 1, evaluator::Budget::of(5000));
+/// # while deme.is_active() { deme.generation()?; }
+/// # assert!(deme.members().costs().iter().all(|&cost| cost < 0.02));
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Optimizer: Send + Sync {
+    /// A new search, for an island of `size` genomes of this shape.
+    fn start(&self, shape: &Shape, size: usize) -> Box<dyn Search + '_>;
+
+    /// About how many children a generation makes on an island of `size`, for `plan`.
+    fn children(&self, size: usize) -> usize {
+        size
+    }
+
+    /// About the bytes that a search needs besides its members and children, for `plan`.
+    fn memory(&self, shape: &Shape, size: usize) -> u64 {
+        let _ = (shape, size);
+        0
+    }
+
+    /// How many of the best members `migration.replace = "random"` spares.
+    fn elites(&self) -> usize {
+        0
+    }
+
+    /// Whether a migrant is turned away if the island has its like already.
+    fn is_unique(&self) -> bool {
+        false
+    }
+
+    /// Whether it is for problems with several objectives, and not for those with one.
+    fn is_multi_objective(&self) -> bool {
+        false
+    }
+}
+
+/// One island's state under an [`Optimizer`], which has an example.
+///
+/// The island must keep its size, and each step must spend at least one evaluation.
+pub trait Search: Send {
+    /// Ends generation 0. The members have just been drawn, or read from `initial`, and scored.
+    fn begin(
+        &mut self,
+        members: &mut Population,
+        evaluator: &mut Evaluator<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let _ = (members, evaluator, context);
+        Ok(())
+    }
+
+    /// Makes the next generation, or as much of it as the budget pays for.
+    fn step(
+        &mut self,
+        members: &mut Population,
+        evaluator: &mut Evaluator<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error>;
+
+    /// Hears that migrants have taken these places among the members.
+    fn migrated(&mut self, members: &Population, places: &[u32]) {
+        let _ = (members, places);
+    }
+
+    /// All that later steps depend on, for a checkpoint. The engine saves the members and the
+    /// generator.
+    fn save(&self) -> Vec<u8>;
+
+    /// Goes back to what [`save`](Self::save) returned. It is called in place of `begin`.
+    fn restore(&mut self, state: &[u8], members: &Population) -> Result<(), Error>;
+}
