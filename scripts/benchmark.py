@@ -10,8 +10,12 @@ package. Set ARCHIPEL to time another binary than this checkout's.
 """
 
 import argparse
+import contextlib
+import io
 
 from benchmarks import external, nsga2, peers, python_peers, sat, scaling, threads
+from benchmarks.binary import PROJECT
+from benchmarks.pages import write_tables
 
 TABLES = {
     "peers": peers.measure,
@@ -27,5 +31,13 @@ TABLES = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=TABLES)
-    for name in parser.parse_args().tables:
-        TABLES[name]()
+    parser.add_argument("--write", action="store_true", help="also put them into the manual")
+    options = parser.parse_args()
+    for name in options.tables:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            TABLES[name]()
+        print(printed.getvalue(), end="", flush=True)
+        if options.write:
+            rows = [row for row in printed.getvalue().splitlines(keepends=True) if row[0] == "|"]
+            for page in (PROJECT / "docs").glob("*.md"):
+                write_tables(page, {name: "".join(rows)})
