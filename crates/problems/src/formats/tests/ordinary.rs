@@ -147,6 +147,7 @@ fn spreadsheets_are_read_with_their_padding() {
     assert_sudokus(&format!("{first}{empty}").replace('\n', ",\n"), &[FIRST]);
     assert_sudokus(&grid(FIRST, |_, row| format!("\t{}", cells(row, "", "\t"))), &[FIRST]);
     assert_refused(read_sudokus(&first.replacen("1,,,,5,,,,9\n", "", 1)), 1, "whole grids");
+    assert_refused(read_sudokus(&first.replacen('9', "#REF!", 1)), 1, "`#REF!`");
 }
 
 #[test]
@@ -181,6 +182,8 @@ fn data_frames_are_read() {
 fn a_table_may_have_a_column_for_each_cell() {
     let names =
         |stem: &str| (0..81).map(|cell| format!("{stem}{cell}")).collect::<Vec<_>>().join(",");
+    let reversed = |record: &str| record.rsplit(',').collect::<Vec<_>>().join(",");
+    let full = ["1"; 81].join(",");
     for blank in ["0", ""] {
         let [first, second] = [FIRST, SECOND].map(|puzzle| cells(puzzle, blank, ","));
         for text in [
@@ -191,6 +194,8 @@ fn a_table_may_have_a_column_for_each_cell() {
                 names("cell_"),
                 names("s")
             ),
+            format!("{}\n{}\n{}\n", reversed(&names("c")), reversed(&first), reversed(&second)),
+            format!("{},{}\n{full},{first}\n{full},{second}\n", names("s"), names("c")),
             format!("easy,{first}\nhard,{second}\n"),
         ] {
             assert_sudokus(&text, &[FIRST, SECOND]);

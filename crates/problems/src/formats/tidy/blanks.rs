@@ -1,5 +1,7 @@
 //! Grids whose blanks are `_` or `*`, which elsewhere underline and adorn titles.
 
+use std::collections::HashSet;
+
 use super::super::FormatError;
 use super::super::lines::{Line, is_separator};
 use super::super::sudoku::{is_bar, is_rule};
@@ -12,19 +14,14 @@ pub fn step(lines: &[Line]) -> Result<Edits, FormatError> {
     for blank in BLANKS {
         let is_drawn = |line: &Line| is_rule(line.trimmed()) || could_be_row(line, blank);
         for block in lines.split(|line| !is_drawn(line)) {
-            let rows = block.iter().filter(|line| !is_rule(line.trimmed()));
-            let (marked, bare): (Vec<&Line>, Vec<&Line>) =
-                rows.filter(|line| !line.is_empty()).partition(|line| has_digit_or_sign(line));
-            let is_grid = marked.len() >= 2 || marked.iter().any(|line| is_spaced_puzzle(line));
-            if !is_grid {
-                continue;
-            }
+            let lines = block.iter().filter(|line| !is_rule(line.trimmed()));
+            let with_blanks: Vec<&Line> = lines.filter(|line| line.text.contains(blank)).collect();
             // A line of blanks alone is a row if it looks like the others, and else an ornament.
-            let is_row = |line: &&&Line| marked.iter().any(|row| outline(row) == outline(line));
-            for line in marked.iter().chain(bare.iter().filter(is_row)) {
-                if line.text.contains(blank) {
-                    edits.push((line.number, line.text.replace(blank, ".")));
-                }
+            let rows = with_blanks.iter().filter(|line| has_digit_or_sign(line));
+            let outlines: HashSet<_> = rows.map(|row| outline(row)).collect();
+            let rows = with_blanks.iter().filter(|line| outlines.contains(&outline(line)));
+            if rows.clone().count() >= 2 || rows.clone().any(|line| is_spaced_puzzle(line)) {
+                edits.extend(rows.map(|line| (line.number, line.text.replace(blank, "."))));
             }
         }
     }
@@ -44,11 +41,11 @@ fn could_be_row(line: &Line, blank: char) -> bool {
     line.text.chars().all(belongs) && !has_zero && !is_adorned_number(line, blank)
 }
 
-/// Such as `*** 12 ***`.
+/// Such as `*** 12 ***`, but not the three boxes of `*** 123 ***`.
 fn is_adorned_number(line: &Line, blank: char) -> bool {
-    let fields: Vec<&str> = line.fields().collect();
+    let fields: Vec<&str> = line.trimmed().split(' ').collect();
     matches!(fields[..], [left, number, right]
-        if left == right && left.trim_matches(blank).is_empty() && left.len() != number.len())
+        if left == right && left.trim_matches(blank).is_empty() && [left.len(), number.len()] != [3, 3])
 }
 
 fn has_digit_or_sign(line: &Line) -> bool {

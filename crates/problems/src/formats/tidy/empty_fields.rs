@@ -3,14 +3,19 @@
 //! Padding and the gap between two grids are empty fields too, so the work is to find where the
 //! grids lie. A reading in which givens clash gives way to one in which none do.
 
+use super::super::error::quote;
 use super::super::lines::{Line, whole_number};
 use super::super::puzzle::customary_boxes;
-use super::super::sudoku::line_boxes;
+use super::super::sudoku::{is_cell_token, line_boxes};
 use super::super::{FormatError, MAX_SIZE, Puzzle};
 use super::{Edits, Record, records_of};
 
 pub fn step(lines: &[Line]) -> Result<Edits, FormatError> {
     let records = records_of(lines);
+    for pair in records.windows(2) {
+        check_cells(&pair[0], &pair[1])?;
+        check_cells(&pair[1], &pair[0])?;
+    }
     let belong_together = |above: &Record, below: &Record| {
         above.fields.len() == below.fields.len() && is_row(above) && is_row(below)
     };
@@ -24,6 +29,21 @@ pub fn step(lines: &[Line]) -> Result<Edits, FormatError> {
         }
     }
     Ok(edits)
+}
+
+/// Refuses a row with one field that is no cell, as it would split the grid around it.
+fn check_cells(record: &Record, neighbour: &Record) -> Result<(), FormatError> {
+    let mut filled = record.fields.iter().filter(|field| !field.is_empty());
+    let others: Vec<&String> = filled.clone().filter(|field| !is_cell_token(field)).collect();
+    let is_in_sheet = record.fields.len() == neighbour.fields.len()
+        && digits(neighbour).is_some_and(|row| has_hole(&row));
+    match others[..] {
+        [field] if is_in_sheet && filled.nth(2).is_some() => {
+            let cause = format!("{} is neither a digit nor an empty field", quote(field));
+            Err(FormatError::new(record.line, cause))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether a record could be a row, with blanks of any kind.

@@ -1,6 +1,6 @@
 //! Cells that a data frame wrote as floats: `4.0` for 4, and `NaN` for an empty field.
 
-use super::super::lines::Line;
+use super::super::lines::{Line, split_digits};
 use super::super::table::{Table, is_missing};
 use super::super::{FormatError, MAX_SIZE};
 use super::Edits;
@@ -31,12 +31,13 @@ fn plain_cell(field: &str) -> Option<String> {
         return Some(String::new());
     }
     let number = field.trim_matches(['[', ']']);
-    let Some((whole, fraction)) = number.split_once(['.', ',']) else {
-        return (number.chars().count() <= 2).then(|| field.to_owned());
-    };
-    let value: f64 = format!("{whole}.{fraction}").parse().ok()?;
+    if number.chars().count() <= 2 {
+        return Some(field.to_owned());
+    }
+    let value: f64 = number.replace(',', ".").parse().ok()?;
+    // `.30` and `003` are three cells.
+    let (whole, rest) = split_digits(number.trim_start_matches('-'));
+    let is_float = rest.len() > 1 && (whole.len() == 1 || whole.starts_with(|first| first != '0'));
     let is_cell = value.fract() == 0.0 && (-1.0..=MAX_SIZE as f64).contains(&value);
-    let has_leading_zero = whole.len() > 1 && whole.starts_with('0');
-    (is_cell && !whole.is_empty() && !fraction.is_empty() && !has_leading_zero)
-        .then(|| value.to_string())
+    (is_float && is_cell).then(|| value.to_string())
 }

@@ -12,18 +12,19 @@ pub fn step(lines: &[Line]) -> Result<Edits, FormatError> {
     let records = records_of(lines);
     let mut edits = Edits::new();
     for table in records.chunk_by(|above, below| above.fields.len() == below.fields.len()) {
-        let mut columns = None;
+        let mut headed: Option<Vec<usize>> = None;
         for (index, record) in table.iter().enumerate() {
             let opens_table = index == 0 || !has_cells(&table[index - 1].fields[1..]);
             let counted = opens_table.then(|| counted_columns(&table[index..])).flatten();
-            if let Some(labelled) = named_columns(&record.fields).or(counted) {
-                columns = Some(labelled);
+            if let Some(columns) = named_columns(&table[index..]).or(counted.map(Vec::from_iter)) {
+                headed = Some(columns);
                 edits.push((record.line, String::new()));
-            } else if let Some(columns) = columns.clone().or_else(|| long_run(&record.fields))
-                && columns.len() < record.fields.len()
-                && has_cells(&record.fields[columns.clone()])
-            {
-                edits.push((record.line, record.fields[columns].join(",")));
+            } else if let Some(columns) = headed.clone().or_else(|| long_run(&record.fields)) {
+                let cells: Vec<String> =
+                    columns.iter().map(|&column| record.fields[column].clone()).collect();
+                if cells != record.fields && has_cells(&cells) {
+                    edits.push((record.line, cells.join(",")));
+                }
             }
         }
     }
@@ -38,22 +39,47 @@ fn has_cells(fields: &[String]) -> bool {
     fields.iter().all(|field| is_cell(field)) && fields.iter().any(|field| !field.is_empty())
 }
 
-/// The first columns that are headed like `c0`, `cell_1` or `r1c1`.
-fn named_columns(header: &[String]) -> Option<Range<usize>> {
-    let is_numbered = |name: &&String| {
-        name.starts_with(char::is_alphabetic) && name.ends_with(char::is_numeric) && name.len() < 14
+/// The puzzle's columns in the order of its cells, under a header like `c0`, `cell_1` or `r1c1`.
+fn named_columns(table: &[Record]) -> Option<Vec<usize>> {
+    let header = &table[0].fields;
+    let is_numbered = |&column: &usize| {
+        let name = &header[column];
+        name.starts_with(char::is_alphabetic)
+            && name.ends_with(char::is_numeric)
+            && name.len() < 14
+            && !name.contains('.')
     };
-    let start = header.iter().position(|name| is_numbered(&name))?;
-    let numbered = || header[start..].iter().take_while(is_numbered);
-    // The solution may follow, under another name.
-    let stem = header[start].trim_end_matches(char::is_numeric);
-    let alike = numbered().take_while(|name| name.starts_with(stem)).count();
-    let count = if line_boxes(alike).is_some() { alike } else { numbered().count() };
-    // The boxes of a row with letters or crosses, such as `A..4`, are no names.
-    let is_distinct = numbered().collect::<HashSet<_>>().len() == numbered().count();
-    let starts_counting = header[start].ends_with(['0', '1']);
-    (count >= 4 && is_distinct && starts_counting && !header[start].contains('.'))
-        .then_some(start..start + count)
+    let numbered: Vec<usize> = (0..header.len()).filter(is_numbered).collect();
+    // The boxes of a row with letters or crosses, such as `AXX4`, are no names.
+    let names: HashSet<&String> = numbered.iter().map(|&column| &header[column]).collect();
+    if numbered.len() < 4 || names.len() < numbered.len() {
+        return None;
+    }
+    let stem = |column: usize| header[column].replace(char::is_numeric, "");
+    let mut groups: Vec<Vec<usize>> = numbered
+        .chunk_by(|&left, &right| stem(left) == stem(right))
+        .map(<[usize]>::to_vec)
+        .collect();
+    if groups.len() > 1 {
+        groups.retain(|group| line_boxes(group.len()).is_some());
+    }
+    // The solution may have columns too, under another name and without blanks.
+    let has_blanks = |group: &&Vec<usize>| {
+        let is_blank = |field: &str| matches!(field, "" | "0" | "." | "-1");
+        table.get(1).is_some_and(|row| group.iter().any(|&column| is_blank(&row.fields[column])))
+    };
+    let Some(mut columns) = groups.iter().find(has_blanks).or(groups.first()).cloned() else {
+        // Names such as `A1` to `I9` do not say whether the letter is a row.
+        return line_boxes(numbered.len()).filter(|_| numbered.len() > MAX_SIZE).map(|_| numbered);
+    };
+    let numbers = |&column: &usize| -> Vec<usize> {
+        let pieces = header[column].split(|character: char| !character.is_ascii_digit());
+        pieces.filter_map(|piece| piece.parse().ok()).collect()
+    };
+    if numbers(&columns[0]).len() == 1 || header[columns[0]].starts_with(['r', 'R']) {
+        columns.sort_by_key(numbers);
+    }
+    Some(columns)
 }
 
 /// The columns under a header of `0, 1, 2, …`, unless that may be the first row of a grid.
@@ -83,8 +109,8 @@ fn counts<'a>(fields: impl Iterator<Item = &'a String> + Clone) -> bool {
 }
 
 /// The cells of a whole puzzle between a name and remarks, where no header says which they are.
-fn long_run(fields: &[String]) -> Option<Range<usize>> {
+fn long_run(fields: &[String]) -> Option<Vec<usize>> {
     let start = fields.iter().position(|field| is_cell(field))?;
     let count = fields[start..].iter().take_while(|field| is_cell(field)).count();
-    (count > MAX_SIZE && line_boxes(count).is_some()).then_some(start..start + count)
+    (count > MAX_SIZE && line_boxes(count).is_some()).then(|| (start..start + count).collect())
 }

@@ -3,152 +3,78 @@
 use std::collections::HashSet;
 
 use super::super::FormatError;
-use super::super::error::quote;
 use super::super::lines::{Line, whole_number};
-use super::super::table::{Table, is_missing};
+use super::super::table::is_missing;
 use super::cities::{Cities, MAX_CITIES, MIN_CITIES};
 use super::distance::{Metric, Rounding};
+use super::records::{Record, check_decimal_marks, number, records};
 
-/// Far beyond any map, and far below where a square overflows.
-const MAX_MAGNITUDE: f64 = 1e100;
-
-struct Record<'a> {
-    line: &'a Line<'a>,
-    /// Without empty ones at the end.
-    fields: Vec<String>,
-}
+const X_NAMES: [&str; 4] = ["x", "lon", "lng", "longitude"];
+const Y_NAMES: [&str; 3] = ["y", "lat", "latitude"];
+/// What a spreadsheet's last row is called if it sums the others up.
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 pub(super) fn read(lines: &[Line]) -> Result<Cities, FormatError> {
     let records = records(lines);
-    let unknown = || FormatError::unknown_form(1, "TSP instance");
-    let start =
-        records.iter().position(|record| numbers(record).count() >= 2).ok_or_else(unknown)?;
-    let named = records[..=start]
-        .iter()
-        .enumerate()
-        .rev()
-        .find_map(|(index, record)| Some((index, named_columns(&record.fields)?)));
-    let (above, rows) = records.split_at(named.map_or(start, |(header, _)| header + 1));
-    let [x, y] = match named {
-        Some((header, columns)) => {
-            let is_third_axis = |name: &String| name.eq_ignore_ascii_case("z");
-            if above[header].fields.iter().any(is_third_axis) {
-                return Err(above[header].line.error("cities have two coordinates, not three"));
-            }
-            columns
-        }
+    let Some(first_city) = records.iter().position(|record| record.numbers() >= 2) else {
+        return Err(FormatError::unknown_form(1, "TSP instance"));
+    };
+    let header = records[..first_city].iter().rposition(|record| named_columns(record).is_some());
+    let (above, rows) = records.split_at(header.map_or(first_city, |header| header + 1));
+    let [x, y] = match header.and_then(|header| named_columns(&above[header])) {
+        Some(columns) => columns,
         None => unnamed_columns(above, rows)?,
     };
-    let width = rows.iter().map(|record| record.fields.len()).next().unwrap_or(0);
+    if let Some(header) = above.last().filter(|header| column(header, &["z"]).is_some()) {
+        return Err(header.line.error("cities have two coordinates, not three"));
+    }
+    let width = if header.is_some() { &above[above.len() - 1] } else { &rows[0] }.written_columns();
     let mut coordinates = Vec::new();
     for record in rows {
         let is_header_again = above.iter().any(|header| header.fields == record.fields);
-        let is_title = numbers(record).count() == 0 && !has_columns(record, x.max(y));
-        if is_header_again || is_title {
+        if is_header_again || (record.numbers() == 0 && !record.has_column(x.max(y))) {
             continue;
         }
-        if named.is_none() && record.fields.len() > width {
-            let cause = format!(
-                "this line has {} fields, but the first city has {width}",
-                record.fields.len()
-            );
+        if record.fields.len() > width {
+            let cause = format!("this line has {} fields, not {width}", record.fields.len());
             return Err(record.line.error(cause));
         }
-        coordinates.push([coordinate(record, x)?, coordinate(record, y)?]);
+        coordinates.push([record.coordinate(x)?, record.coordinate(y)?]);
     }
-    check_count(above, coordinates.len())?;
+    check_decimal_marks(rows, [x, y])?;
+    check_ends(above, rows, coordinates.len())?;
     let metric = Metric::Planar(Rounding::fine(&coordinates));
     Ok(Cities { count: coordinates.len(), coordinates, metric })
 }
 
-fn records<'a>(lines: &'a [Line]) -> Vec<Record<'a>> {
-    let mut table = Table::of(lines);
-    let written: Vec<&Line> =
-        lines.iter().filter(|line| !line.is_empty() || line.whole.starts_with("\"#")).collect();
-    let delimited = written.iter().filter(|line| line.trimmed().contains(table.delimiter)).count();
-    let is_spaced = 2 * delimited <= written.len()
-        && !written.iter().any(|line| {
-            let fields = table.fields(line.text);
-            fields.iter().filter(|field| number(field).is_some()).count() >= 2
-        });
-    let record = |line: &'a Line| {
-        let is_spaced = is_spaced || is_spaced_numbers(line);
-        let mut fields = if is_spaced { spaced_fields(line.text) } else { table.fields(line.text) };
-        // A `#` in a name, as in `Stop #3`, opens no comment.
-        if fields.iter().filter(|field| number(field).is_some()).count() < 2 && !is_spaced {
-            fields = table.fields(line.whole);
-        }
-        fields.truncate(
-            fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1),
-        );
-        Record { line, fields }
-    };
-    written.into_iter().map(record).collect()
+/// The column of a header that has one of these names, perhaps with a unit.
+fn column(header: &Record, names: &[&str]) -> Option<usize> {
+    header.fields.iter().position(|field| {
+        let field = field.to_lowercase();
+        let mut words = field.split(|character: char| !character.is_alphanumeric());
+        field.len() < 20 && words.any(|word| names.contains(&word))
+    })
 }
 
-/// Whether a line is numbers with spaces between them, whatever divides the other lines.
-fn is_spaced_numbers(line: &Line) -> bool {
-    let mut words = line.text.split_whitespace();
-    line.trimmed().contains(' ') && words.all(|word| word.parse::<f64>().is_ok())
-}
-
-/// The words of a line, with a name of several words as one field.
-fn spaced_fields(text: &str) -> Vec<String> {
-    let words: Vec<&str> = text.split_whitespace().map(|word| word.trim_matches('"')).collect();
-    match &words[..] {
-        [name @ .., x, y] if name.len() > 1 && number(name[0]).is_none() && number(y).is_some() => {
-            vec![name.join(" "), (*x).to_owned(), (*y).to_owned()]
-        }
-        _ => words.into_iter().map(str::to_owned).collect(),
-    }
-}
-
-/// A number with a decimal point or a decimal comma, perhaps in a point's brackets.
-fn number(field: &str) -> Option<f64> {
-    let text = field.trim_matches(['(', ')', '[', ']']).replace(',', ".").replace('−', "-");
-    text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-fn numbers(record: &Record) -> impl Iterator<Item = f64> {
-    record.fields.iter().filter_map(|field| number(field))
-}
-
-/// Whether a line without numbers is laid out as a city, even if with empty fields.
-fn has_columns(record: &Record, last: usize) -> bool {
-    record.line.whole.split([',', ';', '\t']).count() > last && !record.line.whole.contains(", ")
-}
-
-/// The columns that a header calls x and y, or longitude and latitude.
-fn named_columns(header: &[String]) -> Option<[usize; 2]> {
-    let column = |names: &[&str]| {
-        header.iter().position(|field| {
-            let field = field.to_lowercase();
-            let mut words = field.split(|character: char| !character.is_alphanumeric());
-            words.any(|word| names.contains(&word))
-        })
-    };
-    let columns = [column(&["x", "lon", "lng", "longitude"])?, column(&["y", "lat", "latitude"])?];
-    let has_numbers = header.iter().any(|field| number(field).is_some());
-    (columns[0] != columns[1]
-        && !has_numbers
-        && columns.iter().all(|&column| header[column].len() < 20))
-    .then_some(columns)
+fn named_columns(header: &Record) -> Option<[usize; 2]> {
+    let (x, y) = (column(header, &X_NAMES)?, column(header, &Y_NAMES)?);
+    (x != y && header.numbers() == 0).then_some([x, y])
 }
 
 /// The columns of `x,y` or of `name,x,y`.
 fn unnamed_columns(above: &[Record], rows: &[Record]) -> Result<[usize; 2], FormatError> {
     let first = &rows[0];
-    let is_empty_column =
-        |column: usize| rows.iter().all(|row| row.fields.get(column).is_none_or(String::is_empty));
-    let left = (0..first.fields.len()).take_while(|&column| is_empty_column(column)).count();
-    let is_number = |column: usize| number(&first.fields[left + column]).is_some();
+    let is_empty = |&column: &usize| rows.iter().all(|row| row.field(column).is_empty());
+    let left = (0..first.fields.len()).take_while(is_empty).count();
+    let is_number = |column: usize| number(first.field(left + column)).is_some();
     let x = match first.fields.len() - left {
         2 => left,
         3 if !is_number(2) => left,
         3 if is_matrix(rows) => {
-            return Err(first.line.error("this looks like a matrix of distances, which only TSPLIB's form can hold; see docs/formats.md"));
+            let cause = "a matrix of distances needs TSPLIB's form; docs/formats.md shows it";
+            return Err(first.line.error(cause));
         }
-        3 if is_number(0) && !are_names(rows, left) => {
+        3 if is_number(0) && !are_city_numbers(rows, left) => {
             return Err(first.line.error(
                 "three numbers are a city's number, x and y, but the first column does not number \
                  the cities; head the columns with x and y",
@@ -157,56 +83,57 @@ fn unnamed_columns(above: &[Record], rows: &[Record]) -> Result<[usize; 2], Form
         3 => left + 1,
         _ => return Err(FormatError::unknown_form(first.line.number, "TSP instance")),
     };
-    // A first city that has lost a coordinate must not pass for the header.
-    if let Some(line) = above.last().filter(|line| line.fields.len() <= first.fields.len()) {
-        let field = |column: usize| line.fields.get(column).map_or("", String::as_str);
-        let is_damaged = |field: &str| {
-            field.starts_with(['#', '?'])
-                || is_missing(field)
-                || field.starts_with(char::is_numeric)
-        };
-        let is_city = has_columns(line, x + 1) || line.fields.len() == first.fields.len();
-        if is_city
-            && [(x, x + 1), (x + 1, x)]
-                .iter()
-                .any(|&(whole, lost)| number(field(whole)).is_some() && is_damaged(field(lost)))
-        {
-            coordinate(line, x)?;
-            coordinate(line, x + 1)?;
-        }
+    if let Some(header) = above.last().filter(|header| header.written_columns() > x + 1) {
+        check_header(header, x)?;
     }
     Ok([x, x + 1])
 }
 
+/// Refuses a first city that has lost a coordinate, and a header of other columns than ours.
+fn check_header(header: &Record, x: usize) -> Result<(), FormatError> {
+    let is_damaged = |field: &str| is_missing(field) || field.contains(char::is_numeric);
+    let coordinates = [header.field(x), header.field(x + 1)];
+    let has_number = coordinates.iter().any(|field| number(field).is_some());
+    // A title such as `Berlin 52` is told from a city by its space.
+    let is_city = header.has_column(x + 1)
+        || (header.fields.len() == x + 2 && coordinates.into_iter().all(is_damaged));
+    if has_number && is_city {
+        header.coordinate(x)?;
+        header.coordinate(x + 1)?;
+    }
+    let names_one_axis = column(header, &X_NAMES).is_some() != column(header, &Y_NAMES).is_some();
+    if names_one_axis && header.fields.len() == x + 2 && header.has_column(x + 1) {
+        return Err(header.line.error("this header names only one of x and y"));
+    }
+    Ok(())
+}
+
 /// Three rows of three numbers may be the distances of three cities.
 fn is_matrix(rows: &[Record]) -> bool {
-    let entry = |row: usize, column: usize| number(rows[row].fields.get(column)?);
+    let entry = |row: usize, column: usize| number(rows[row].field(column));
     rows.len() == 3
         && (0..3).all(|row| entry(row, row) == Some(0.0))
         && (0..3).all(|row| entry(row, (row + 1) % 3) == entry((row + 1) % 3, row))
 }
 
-/// Whether a column of numbers could be the cities' own, and not a third coordinate.
-fn are_names(rows: &[Record], column: usize) -> bool {
-    let mut seen = HashSet::new();
-    let names = rows.iter().filter_map(|row| number(row.fields.get(column)?));
-    names.into_iter().all(|name| name.fract() == 0.0 && name >= 0.0 && seen.insert(name as u64))
+/// Whether a column could number the cities, and so be no third coordinate.
+fn are_city_numbers(rows: &[Record], column: usize) -> bool {
+    let numbers: Vec<f64> = rows.iter().filter_map(|row| number(row.field(column))).collect();
+    let distinct: HashSet<u64> = numbers.iter().map(|number| number.to_bits()).collect();
+    distinct.len() == numbers.len()
+        && numbers.iter().all(|&number| number >= 0.0 && number.fract() == 0.0)
 }
 
-fn coordinate(record: &Record, column: usize) -> Result<f64, FormatError> {
-    let field = record.fields.get(column).map_or("", String::as_str);
-    let cause = match number(field) {
-        Some(number) if number.abs() <= MAX_MAGNITUDE => return Ok(number),
-        _ if field.is_empty() => {
-            "this city lacks a coordinate; if the line is a title, start it with #".to_owned()
-        }
-        _ => format!("a coordinate is a number within ±{MAX_MAGNITUDE:e}, not {}", quote(field)),
+/// Holds the cities against our limits, a count above them, and a summary below them.
+fn check_ends(above: &[Record], rows: &[Record], cities: usize) -> Result<(), FormatError> {
+    let is_summary = |row: &&Record| {
+        row.fields
+            .iter()
+            .any(|field| SUMMARIES.contains(&field.to_lowercase().trim_end_matches(':')))
     };
-    Err(record.line.error(cause))
-}
-
-/// Holds the cities against our limits, and against a count that stands alone above them.
-fn check_count(above: &[Record], cities: usize) -> Result<(), FormatError> {
+    if let Some(row) = rows.iter().rfind(|row| row.numbers() >= 2).filter(is_summary) {
+        return Err(row.line.error("this line looks like a total and not a city; start it with #"));
+    }
     if !(MIN_CITIES..=MAX_CITIES).contains(&cities) {
         let cause = format!("a tour has {MIN_CITIES} to {MAX_CITIES} cities, not {cities}");
         return Err(FormatError::new(1, cause));

@@ -4,6 +4,7 @@ mod cities;
 mod coordinates;
 mod distance;
 mod document;
+mod records;
 mod sections;
 mod tsplib;
 
