@@ -110,14 +110,16 @@ fn visit_diagonals<G: Gene>(columns: &[G], table: &mut [u32], mut visit: impl Fn
     }
 }
 
+/// The q queens of a diagonal make (q² − q) / 2 pairs. Counting them first and squaring after is
+/// faster than a running sum, which would wait for each count.
 #[inline(always)]
 fn pairs<G: Gene>(columns: &[G], table: &mut [u32]) -> u64 {
-    let mut pairs = 0;
-    visit_diagonals(columns, table, |queens| {
-        pairs += u64::from(*queens);
-        *queens += 1;
-    });
-    pairs
+    visit_diagonals(columns, table, |queens| *queens += 1);
+    let mut squares = 0;
+    for half in halves(columns.len(), table) {
+        squares += half.iter().map(|&queens| u64::from(queens) * u64::from(queens)).sum::<u64>();
+    }
+    (squares - 2 * columns.len() as u64) / 2
 }
 
 /// Marks the diagonals with a stamp that is not yet in the table, which then needs no clearing.
