@@ -7,6 +7,7 @@ pub mod formats;
 pub mod grid;
 
 mod bits;
+mod multi_objective;
 mod queens;
 mod reals;
 mod sized;
@@ -36,7 +37,14 @@ pub const KINDS: &[Kind] = &[
     reals::ACKLEY,
     reals::GRIEWANK,
     tsp::TSP,
+    multi_objective::ZDT1,
+    multi_objective::ZDT2,
+    multi_objective::ZDT3,
+    multi_objective::ZDT4,
+    multi_objective::ZDT6,
+    multi_objective::DTLZ2,
     grid::REBUILD,
+    tsp::eax::EAX,
 ];
 
 /// Kinds that stand in for their namesakes in [`KINDS`] to open a results folder of format 1.

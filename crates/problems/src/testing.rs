@@ -13,6 +13,7 @@ pub fn assert_scores(problem: &dyn Problem, plain: impl Fn(&[f64]) -> f64) {
         problem.score(&batch, &mut scores).unwrap();
         for (genome, score) in batch.iter().zip(scores) {
             assert_eq!(score, plain(&problem.solution(genome)), "{genome:?}");
+            assert_eq!(problem.genes(&problem.solution(genome)), Ok(genome.numbers()));
         }
     }
 }

@@ -94,6 +94,28 @@ impl GridProblem {
         if self.scored { (3 * self.layout.board.cells()) as f64 - conflicts } else { conflicts }
     }
 
+    /// A solution's digits, if they fill the grid and keep its givens.
+    fn checked_grid(&self, solution: &[f64]) -> Result<Vec<u8>, Error> {
+        let board = &self.layout.board;
+        let grid: Vec<u8> = solution.iter().map(|&digit| digit as u8).collect();
+        let is_digit = |(&number, &digit): (&f64, &u8)| {
+            f64::from(digit) == number && (1..=board.size).contains(&digit.into())
+        };
+        if grid.len() != board.cells() || !solution.iter().zip(&grid).all(is_digit) {
+            return Err(Error::new("the solution is not a filled grid"));
+        }
+        if board
+            .puzzle
+            .givens
+            .iter()
+            .zip(&grid)
+            .any(|(&given, &digit)| given != 0 && given != digit)
+        {
+            return Err(Error::new("the solution changes a given"));
+        }
+        Ok(grid)
+    }
+
     /// Whether every row of the genome has an order that keeps to the candidates.
     fn can_keep_to_candidates(&self) -> Result<bool, Error> {
         let (board, fixed) = (&self.layout.board, &self.layout.fixed);
@@ -133,25 +155,17 @@ impl Problem for GridProblem {
         grid.into_iter().map(|digit| f64::from(digit + 1)).collect()
     }
 
+    fn genes(&self, solution: &[f64]) -> Result<Vec<f64>, Error> {
+        let grid = self.checked_grid(solution)?;
+        let mut fixed = self.layout.fixed.iter().zip(&grid);
+        if fixed.any(|(fixed, &digit)| fixed.is_some_and(|fixed| fixed + 1 != digit)) {
+            return Err(Error::new("the solution changes a digit that `propagate` has placed"));
+        }
+        Ok(self.layout.cells.iter().map(|&cell| f64::from(grid[usize::from(cell)] - 1)).collect())
+    }
+
     fn rescore(&self, solution: &[f64]) -> Result<f64, Error> {
-        let board = &self.layout.board;
-        let grid: Vec<u8> = solution.iter().map(|&digit| digit as u8).collect();
-        let is_digit = |(&number, &digit): (&f64, &u8)| {
-            f64::from(digit) == number && (1..=board.size).contains(&digit.into())
-        };
-        if grid.len() != board.cells() || !solution.iter().zip(&grid).all(is_digit) {
-            return Err(Error::new("the solution is not a filled grid"));
-        }
-        if board
-            .puzzle
-            .givens
-            .iter()
-            .zip(&grid)
-            .any(|(&given, &digit)| given != 0 && given != digit)
-        {
-            return Err(Error::new("the solution changes a given"));
-        }
-        Ok(self.fitness(clashes(board, &grid).len() as f64))
+        Ok(self.fitness(clashes(&self.layout.board, &self.checked_grid(solution)?).len() as f64))
     }
 
     fn encodings(&self) -> &'static [&'static str] {

@@ -4,23 +4,23 @@ use archipel_core::Random;
 use archipel_core::genome::Genome;
 use archipel_core::search::{Move, Moves, Neighbourhood};
 
-use super::Tsp;
+use super::map::Map;
 
 /// The most cities that Or-opt moves, and the most in each of the two stretches of a kick.
 const LONGEST_RELOCATED: usize = 3;
 const LONGEST_KICKED: usize = 50;
 
-pub(super) struct Tour<'a> {
-    tsp: &'a Tsp,
+pub(super) struct TourMoves<'a> {
+    map: &'a Map,
     cities: Vec<u32>,
     positions: Vec<u32>,
 }
 
 type Edge = [usize; 2];
 
-impl<'a> Tour<'a> {
-    pub fn new(tsp: &'a Tsp) -> Self {
-        Self { tsp, cities: Vec::new(), positions: Vec::new() }
+impl<'a> TourMoves<'a> {
+    pub fn new(map: &'a Map) -> Self {
+        Self { map, cities: Vec::new(), positions: Vec::new() }
     }
 
     /// The city at a position, which may be one past either end.
@@ -92,7 +92,7 @@ impl<'a> Tour<'a> {
     }
 }
 
-impl Moves for Tour<'_> {
+impl Moves for TourMoves<'_> {
     fn load(&mut self, genome: Genome<'_>) {
         self.cities.clear();
         self.cities.extend(genome.integers());
@@ -103,8 +103,8 @@ impl Moves for Tour<'_> {
     fn delta(&mut self, change: Move) -> Option<f64> {
         let (removed, added) = self.exchange(change)?;
         let length =
-            |edges: [Edge; 3]| edges.map(|[a, b]| self.tsp.distance(a, b)).iter().sum::<i64>();
-        Some((length(added) - length(removed)) as f64 * self.tsp.unit)
+            |edges: [Edge; 3]| edges.map(|[a, b]| self.map.distance(a, b)).iter().sum::<i64>();
+        Some(self.map.fitness(length(added) - length(removed)))
     }
 
     fn apply(&mut self, change: Move) -> bool {
@@ -131,17 +131,17 @@ impl Moves for Tour<'_> {
     }
 }
 
-impl Neighbourhood for Tour<'_> {
+impl Neighbourhood for TourMoves<'_> {
     fn around(&self, city: usize, moves: &mut Vec<Move>) {
         let own = self.positions[city] as usize;
         for (forwards, adjacent) in [(true, self.at(own + 1)), (false, self.before(own))] {
             // A move that shortens the tour replaces some edge by a shorter one at one of its ends.
-            let cut = self.tsp.distance(city, adjacent);
+            let cut = self.map.distance(city, adjacent);
             for &near in self
-                .tsp
+                .map
                 .neighbours(city)
                 .iter()
-                .take_while(|&&near| self.tsp.distance(city, near) < cut)
+                .take_while(|&&near| self.map.distance(city, near) < cut)
             {
                 self.joining(own, self.positions[near] as usize, forwards, moves);
             }

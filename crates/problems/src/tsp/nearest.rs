@@ -93,6 +93,11 @@ impl Index {
         number
     }
 
+    /// All cities, in an order that tends to keep near ones together.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
     /// Up to `most` other cities, nearest first. A quadrant needs coordinates.
     pub fn nearest(
         &self,

@@ -3,8 +3,13 @@
 use archipel_core::Random;
 use archipel_core::search::Move;
 
+use super::map::{MOST_TABULATED, NEAREST, NEAREST_IN_QUADRANT};
 use super::*;
 use crate::testing::{assert_deltas, assert_scores};
+
+pub(super) fn read(text: &str) -> Tsp {
+    Tsp(Arc::new(Map::new(read_cities(text).unwrap())))
+}
 
 pub(super) fn scattered(cities: usize) -> Tsp {
     let mut random = Random::new(cities as u64);
@@ -13,7 +18,7 @@ pub(super) fn scattered(cities: usize) -> Tsp {
     for city in 1..=cities {
         writeln!(text, "{city} {} {}", random.below(1000), random.below(1000)).unwrap();
     }
-    Tsp::new(read_cities(&text).unwrap())
+    read(&text)
 }
 
 #[test]
@@ -22,7 +27,7 @@ fn a_tour_is_as_long_as_its_rounded_legs() {
         let tsp = scattered(cities);
         assert_scores(&tsp, |tour| {
             let point =
-                |stop: usize| tsp.map.coordinates().unwrap()[tour[stop % cities] as usize - 1];
+                |stop: usize| tsp.0.cities.coordinates().unwrap()[tour[stop % cities] as usize - 1];
             let leg = |(a, b): ([f64; 2], [f64; 2])| (a[0] - b[0]).hypot(a[1] - b[1]).round();
             (0..cities).map(|stop| leg((point(stop), point(stop + 1)))).sum()
         });
@@ -47,14 +52,14 @@ fn deltas_add_up_exactly_on_unrounded_distances() {
     let mut random = Random::new(3);
     let table: String = (0..40).map(|_| format!("{},{}\n", random.unit(), random.unit())).collect();
     let draw = |moves: &dyn Moves, random: &mut Random| moves.neighbourhood().unwrap().kick(random);
-    assert_deltas(&Tsp::new(read_cities(&table).unwrap()), draw, |_, _| ());
+    assert_deltas(&read(&table), draw, |_, _| ());
 }
 
 /// The nearest cities, and the nearest in each quadrant, from a look at all of them.
 fn neighbours_by_sorting(tsp: &Tsp, city: usize) -> Vec<usize> {
-    let points = tsp.map.coordinates().unwrap();
-    let mut others: Vec<usize> = (0..tsp.cities).filter(|&other| other != city).collect();
-    others.sort_by_key(|&other| tsp.distance(city, other));
+    let points = tsp.0.cities.coordinates().unwrap();
+    let mut others: Vec<usize> = (0..tsp.0.size).filter(|&other| other != city).collect();
+    others.sort_by_key(|&other| tsp.0.distance(city, other));
     let mut in_quadrant = [[0; 2]; 2];
     let is_near = |&(rank, other): &(usize, usize)| {
         let [x, y] = [0, 1].map(|axis| usize::from(points[other][axis] < points[city][axis]));
@@ -77,10 +82,10 @@ fn the_index_finds_the_neighbours_that_sorting_does() {
                     .map(|range| (random.below(range) as f64 - range as f64 / 2.0) / 100.0);
                 writeln!(text, "{city} {x} {y}").unwrap();
             }
-            let tsp = Tsp::new(read_cities(&text).unwrap());
+            let tsp = read(&text);
             for city in 0..300 {
                 assert_eq!(
-                    tsp.neighbours(city),
+                    tsp.0.neighbours(city),
                     neighbours_by_sorting(&tsp, city),
                     "{kind} {width}"
                 );

@@ -1,0 +1,230 @@
+//! The benchmarks with several objectives, all of which are minimised.
+//!
+//! ZDT is from Zitzler, Deb and Thiele, "Comparison of multiobjective evolutionary algorithms:
+//! empirical results" (2000), and DTLZ2 from Deb, Thiele, Laumanns and Zitzler, "Scalable
+//! multi-objective optimization test problems" (2002).
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use archipel_core::genome::{Batch, Shape, Variable};
+use archipel_core::kinds::{Arguments, Kind};
+use archipel_core::math::sin_pi_squared;
+use archipel_core::{Description, Error, Goal, Instance, Problem, Scores, vectorised};
+
+use crate::sized::{SIZE, instances};
+
+pub(crate) const ZDT1: Kind = Kind::problem(
+    "zdt1",
+    "two objectives, a convex front; usually size 30",
+    &[SIZE],
+    |arguments| Function::Zdt1.instances("zdt1", arguments),
+);
+
+pub(crate) const ZDT2: Kind = Kind::problem(
+    "zdt2",
+    "two objectives, a concave front; usually size 30",
+    &[SIZE],
+    |arguments| Function::Zdt2.instances("zdt2", arguments),
+);
+
+pub(crate) const ZDT3: Kind = Kind::problem(
+    "zdt3",
+    "two objectives, a front in five parts; usually size 30",
+    &[SIZE],
+    |arguments| Function::Zdt3.instances("zdt3", arguments),
+);
+
+pub(crate) const ZDT4: Kind = Kind::problem(
+    "zdt4",
+    "two objectives, many local fronts; usually size 10",
+    &[SIZE],
+    |arguments| Function::Zdt4.instances("zdt4", arguments),
+);
+
+pub(crate) const ZDT6: Kind = Kind::problem(
+    "zdt6",
+    "two objectives, an unevenly reached front; usually size 10",
+    &[SIZE],
+    |arguments| Function::Zdt6.instances("zdt6", arguments),
+);
+
+pub(crate) const DTLZ2: Kind = Kind::problem(
+    "dtlz2",
+    "three objectives, a front on the unit sphere; usually size 12",
+    &[SIZE],
+    |arguments| Function::Dtlz2.instances("dtlz2", arguments),
+);
+
+/// Each coordinate of the point from which the hypervolume is measured.
+const REFERENCE: f64 = 1.1;
+/// ZDT4 keeps a variable for each gene, which takes far more memory than the gene.
+const MOST_VARIABLES: usize = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Function {
+    Zdt1,
+    Zdt2,
+    Zdt3,
+    Zdt4,
+    Zdt6,
+    Dtlz2,
+}
+
+impl Function {
+    fn instances(self, name: &str, arguments: &Arguments) -> Result<Vec<Instance>, Error> {
+        instances(name, arguments, |size| {
+            let fewest = self.objectives();
+            if !(fewest..=MOST_VARIABLES).contains(&size) {
+                return Err(format!("{name} needs a `size` from {fewest} to {MOST_VARIABLES}"));
+            }
+            Benchmark::new(self, size).map_err(|error| error.to_string())
+        })
+    }
+
+    fn objectives(self) -> usize {
+        if self == Self::Dtlz2 { 3 } else { 2 }
+    }
+}
+
+struct Benchmark {
+    function: Function,
+    shape: Shape,
+}
+
+impl Benchmark {
+    fn new(function: Function, size: usize) -> Result<Self, Error> {
+        if function != Function::Zdt4 {
+            return Ok(Self { function, shape: Shape::reals(size, 0.0..=1.0) });
+        }
+        let variable = |gene: usize| {
+            Variable::real(format!("x{gene}"), if gene == 1 { 0.0..=1.0 } else { -5.0..=5.0 })
+        };
+        Ok(Self { function, shape: Shape::bounded((1..=size).map(variable).collect())? })
+    }
+}
+
+impl Problem for Benchmark {
+    fn describe(&self) -> Description {
+        let count = self.function.objectives();
+        let (goals, reference) = (vec![Goal::Minimize; count], vec![REFERENCE; count]);
+        Description::multi_objective(self.shape.clone(), goals, reference)
+    }
+
+    fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
+        vectorised!(for (index, genome) in batch.iter().enumerate() {
+            match self.function {
+                Function::Dtlz2 => scores.set(index, &dtlz2(genome.reals())),
+                function => scores.set(index, &zdt(function, genome.reals())),
+            }
+        });
+        Ok(())
+    }
+}
+
+/// In the paper's terms: f₁ of the first gene, and g·h, where g of the others is 1 on the front.
+#[inline(always)]
+fn zdt(function: Function, x: &[f64]) -> [f64; 2] {
+    let (first, rest) = (x[0], &x[1..]);
+    let mean = || sum(rest, |x| x) / rest.len() as f64;
+    let (f1, g) = match function {
+        // 10 − 10 cos(4πx) is 20 sin²(2πx), which loses no precision near the front.
+        Function::Zdt4 => (first, 1.0 + sum(rest, |x| x * x + 20.0 * sin_pi_squared(2.0 * x))),
+        Function::Zdt6 => {
+            let sine_squared = sin_pi_squared(6.0 * first);
+            let peak = libm::exp(-4.0 * first) * sine_squared * sine_squared * sine_squared;
+            (1.0 - peak, 1.0 + 9.0 * mean().sqrt().sqrt())
+        }
+        _ => (first, 1.0 + 9.0 * mean()),
+    };
+    let ratio = f1 / g;
+    let h = match function {
+        Function::Zdt2 | Function::Zdt6 => 1.0 - ratio * ratio,
+        Function::Zdt3 => 1.0 - ratio.sqrt() - ratio * libm::sin(10.0 * PI * f1),
+        _ => 1.0 - ratio.sqrt(),
+    };
+    [f1, g * h]
+}
+
+/// The first two genes are angles, and the others set the distance from the unit sphere.
+#[inline(always)]
+fn dtlz2(x: &[f64]) -> [f64; 3] {
+    let radius = 1.0 + sum(&x[2..], |x| (x - 0.5) * (x - 0.5));
+    let (height, width) = libm::sincos(FRAC_PI_2 * x[0]);
+    let (sine, cosine) = libm::sincos(FRAC_PI_2 * x[1]);
+    [radius * width * cosine, radius * width * sine, radius * height]
+}
+
+/// Adds the terms in four running sums, whose order is the same at every vector width.
+#[inline(always)]
+fn sum(genes: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let (fours, rest) = genes.as_chunks::<4>();
+    let mut sums = [0.0; 4];
+    for four in fours {
+        sums = std::array::from_fn(|lane| sums[lane] + term(four[lane]));
+    }
+    rest.iter().fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, &gene| sum + term(gene))
+}
+
+#[cfg(test)]
+mod tests {
+    use archipel_core::Random;
+
+    use super::Function::{Dtlz2, Zdt1, Zdt2, Zdt3, Zdt4, Zdt6};
+    use super::*;
+
+    fn objectives(function: Function, x: &[f64]) -> Vec<f64> {
+        let problem = Benchmark::new(function, x.len()).unwrap();
+        let mut scores = Scores::new(1, function.objectives());
+        let batch = Batch::from_numbers(problem.shape.clone(), &[x]).unwrap();
+        problem.evaluate(&batch, &mut scores).unwrap();
+        scores.get(0).to_vec()
+    }
+
+    #[test]
+    fn the_optimal_genes_lie_on_the_known_fronts() {
+        assert_eq!(objectives(Zdt1, &[0.25, 0.0, 0.0]), [0.25, 0.5]);
+        assert_eq!(objectives(Zdt2, &[0.5, 0.0, 0.0]), [0.5, 0.75]);
+        assert_eq!(objectives(Zdt4, &[0.25, 0.0, 0.0]), [0.25, 0.5]);
+        assert_eq!(objectives(Zdt6, &[0.0, 0.0, 0.0]), [1.0, 0.0]);
+        let squares: f64 = objectives(Dtlz2, &[0.3, 0.8, 0.5, 0.5]).iter().map(|f| f * f).sum();
+        assert!((squares - 1.0).abs() < 1e-15);
+    }
+
+    #[test]
+    fn each_function_equals_its_published_formula() {
+        let mut random = Random::new(5);
+        for size in [3, 10, 12, 30] {
+            let x: Vec<f64> = (0..size).map(|_| random.unit()).collect();
+            let (f, rest, count) = (x[0], &x[1..], size as f64 - 1.0);
+            let mean = rest.iter().sum::<f64>() / count;
+            let g = 1.0 + 9.0 * mean;
+            let g4 = 1.0
+                + 10.0 * count
+                + rest.iter().map(|x| x * x - 10.0 * (4.0 * PI * x).cos()).sum::<f64>();
+            let (f6, g6) = (
+                1.0 - (-4.0 * f).exp() * (6.0 * PI * f).sin().powi(6),
+                1.0 + 9.0 * mean.powf(0.25),
+            );
+            let r = 1.0 + x[2..].iter().map(|x| (x - 0.5).powi(2)).sum::<f64>();
+            let (a, b) = (x[0] * PI / 2.0, x[1] * PI / 2.0);
+            for (function, expected) in [
+                (Zdt1, vec![f, g * (1.0 - (f / g).sqrt())]),
+                (Zdt2, vec![f, g * (1.0 - (f / g).powi(2))]),
+                (Zdt3, vec![f, g * (1.0 - (f / g).sqrt() - f / g * (10.0 * PI * f).sin())]),
+                (Zdt4, vec![f, g4 * (1.0 - (f / g4).sqrt())]),
+                (Zdt6, vec![f6, g6 * (1.0 - (f6 / g6).powi(2))]),
+                (Dtlz2, vec![r * a.cos() * b.cos(), r * a.cos() * b.sin(), r * a.sin()]),
+            ] {
+                for (found, expected) in objectives(function, &x).iter().zip(expected) {
+                    assert!((found - expected).abs() < 1e-11, "{found} for {expected}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn zdt4_has_wider_bounds_after_its_first_gene() {
+        let shape = Benchmark::new(Zdt4, 3).unwrap().shape;
+        assert_eq!([0, 2].map(|gene| shape.variable(gene).bounds()), [(0.0, 1.0), (-5.0, 5.0)]);
+    }
+}
