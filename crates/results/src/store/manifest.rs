@@ -255,6 +255,21 @@ impl Manifest {
 
     /// The study again, from the folder alone. This starts no program.
     pub fn study(&self, folder: &Path, registry: &Registry) -> Result<Study, Failure> {
+        let study = self.restore(folder, registry);
+        let has_stored_names = |study: &Study| {
+            let names = instance_entries(&study.setup).into_iter().map(|entry| entry.name);
+            names.eq(self.instances.iter().map(|entry| entry.name.as_str()))
+        };
+        if study.as_ref().is_ok_and(has_stored_names) {
+            return study;
+        }
+        // The first release skipped some puzzles that are now read or refused.
+        let kinds = archipel_problems::FORMAT_1_KINDS.iter().copied();
+        self.restore(folder, &kinds.fold(registry.clone(), Registry::with_built_in)).or(study)
+    }
+
+    /// Fails unless the registry's problem finds the instances of the stored runs in the copies.
+    fn restore(&self, folder: &Path, registry: &Registry) -> Result<Study, Failure> {
         let program_folder =
             self.program_folder.as_ref().map(Path::new).filter(|folder| folder.is_dir());
         let (algorithms, copies) = (self.algorithms.clone(), self.copies(folder)?);
