@@ -1,7 +1,7 @@
 //! Archipel's commands, with your own problems and operators added.
 //!
 //! Implement a trait, name it with a [`Kind`], and hand it to [`main_with`]. Studies can then use
-//! and sweep it like a built-in.
+//! and sweep it like a built-in. To run studies from your own program, see [`Runner`].
 //!
 //! ```no_run
 //! use archipel::{Batch, Description, Error, Goal, Instance, Kind, Problem, Registry, Shape};
@@ -32,8 +32,10 @@
 //! }
 //! ```
 
+mod best_solution;
 mod commands;
 mod embedded;
+mod library;
 mod output;
 mod progress;
 mod signals;
@@ -52,11 +54,13 @@ pub use archipel_core::{
     Description, Error, Evaluator, FailureKind, Goal, Instance, Member, Objectives, OnFailure,
     Optimizer, Population, Problem, Random, Scores, Search,
 };
+pub use archipel_runner::Status;
 use archipel_study::Fault;
 pub use archipel_study::Registry;
 use clap::Parser;
 
 use commands::{CommandLine, Exit};
+pub use library::{Results, Run, RunError, Runner, Study};
 
 /// Runs the command that the process's arguments name, with the registry's problems and operators.
 ///

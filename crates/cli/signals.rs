@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use archipel_study::Failure;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGABRT, SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::commands::Exit;
@@ -15,6 +15,15 @@ use crate::output;
 
 fn unhandled(error: std::io::Error) -> Failure {
     Failure::work(format!("cannot handle signals: {error}"))
+}
+
+/// Where an allocation fails, Rust prints its size and aborts. This makes that an ordinary failure,
+/// with exit status 1 and no core dump.
+pub fn fail_on_abort() -> Result<(), Failure> {
+    let always = Arc::new(AtomicBool::new(true));
+    flag::register_conditional_shutdown(SIGABRT, Exit::Failed as i32, always)
+        .map(drop)
+        .map_err(unhandled)
 }
 
 /// How long a command gets to save its work.

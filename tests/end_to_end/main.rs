@@ -1,12 +1,16 @@
 //! The binary, as a user runs it.
 
 mod bench;
+#[cfg(unix)]
+mod changed_programs;
 mod comparing;
 mod configs;
 mod exact_answers;
 #[cfg(unix)]
 mod external;
 mod folders;
+mod library;
+mod racing;
 #[cfg(unix)]
 mod recovery;
 mod refusals;
@@ -16,3 +20,6 @@ mod results;
 #[cfg(unix)]
 mod slurm;
 mod solving;
+mod storage;
+#[cfg(unix)]
+mod stored_features;

@@ -78,6 +78,7 @@ impl Command {
                 levels.join(", ")
             )));
         }
+        signals::fail_on_abort()?;
         if !matches!(self, Self::Run(_)) {
             signals::exit_at_once()?;
         }

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use archipel_report::{columns, thousands};
-use archipel_runner::{Estimate, Runner};
-use archipel_study::{Failure, Registry};
+use archipel_runner::{CostEstimate, Runner};
+use archipel_study::{Algorithm, Failure, Registry, Study};
 use clap::Args;
 use indicatif::DecimalBytes;
 
 use super::{Exit, Overrides, Threads};
 use crate::output::{self, counted, duration};
 
-/// Show a study's size, its time and disk from a short trial, and what makes it unfair
+/// Show a study's size, its time, memory and disk from a short trial, and what makes it unfair
 #[derive(Args)]
 #[command(after_help = "Example:\n  archipel plan study.toml --set replicates=100 -j 64")]
 pub struct Plan {
@@ -23,61 +23,109 @@ pub struct Plan {
     overrides: Overrides,
 }
 
+/// A grid that takes longer than this on one thread is worth racing.
+const LONG_SECONDS: f64 = 3600.0;
+
 impl Plan {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
         let study = self.overrides.study(self.study.as_deref(), registry)?;
-        let estimate =
-            Runner { threads: self.threads.threads, ..Runner::default() }.estimate(&study)?;
-        let mut algorithms = vec![["algorithm", "settings", "axes"].map(String::from).to_vec()];
-        let row = |(name, settings, axes): &(String, usize, Vec<String>)| {
-            vec![name.clone(), thousands(*settings as u64), axes.join(" ")]
-        };
-        algorithms.extend(estimate.algorithms.iter().map(row));
-        output::print(&format!("{}\n{}", columns(&algorithms), columns(&totals(&estimate))))?;
+        let runner = Runner { threads: self.threads.threads, ..Runner::default() };
+        let estimate = runner.estimate(&study)?;
+        let figures = [stages(&study, &estimate), totals(&study, &estimate)].concat();
+        output::print(&format!("{}\n{}", columns(&algorithms(&study)), columns(&figures)))?;
+        if let Some(suggestion) = suggestion(&estimate) {
+            output::print(&format!("\n{suggestion}\n"))?;
+        }
         estimate.warnings.iter().for_each(|warning| output::warn(warning));
         Ok(Exit::Done)
     }
 }
 
-fn totals(estimate: &Estimate) -> Vec<Vec<String>> {
-    let settings =
-        [estimate.algorithms.iter().map(|algorithm| algorithm.1).sum(), estimate.algorithms.len()];
-    let phase = |((name, settings), &(instances, replicates)): ((&str, usize), &(usize, u64))| {
-        let factors = [
-            counted(settings as u64, "setting"),
-            counted(instances as u64, "instance"),
-            counted(replicates, "replicate"),
-        ];
-        vec![name.to_owned(), factors.join(" x ")]
-    };
-    let mut rows: Vec<_> =
-        ["search", "confirm"].into_iter().zip(settings).zip(&estimate.rounds).map(phase).collect();
+fn algorithms(study: &Study) -> Vec<Vec<String>> {
+    let mut rows = vec![["algorithm", "settings", "axes"].map(String::from).to_vec()];
+    for Algorithm { name, settings, axes, .. } in &study.algorithms {
+        rows.push(vec![name.clone(), thousands(settings.len() as u64), axes.join(" ")]);
+    }
+    rows
+}
 
+fn stages(study: &Study, estimate: &CostEstimate) -> Vec<Vec<String>> {
+    let setup = &study.setup;
+    let size = |settings: usize, instances: usize, replicates| {
+        let (settings, instances) =
+            (counted(settings as u64, "setting"), counted(instances as u64, "instance"));
+        format!("{settings} x {instances} x {}", counted(replicates, "replicate"))
+    };
+    let mut sizes = Vec::new();
+    for (settings, replicates) in estimate.schedule.search_stages() {
+        let earlier = if sizes.is_empty() { "" } else { " in all" };
+        sizes.push(size(settings, setup.search.instances.len(), replicates) + earlier);
+    }
+    if let Some(confirm) = &setup.confirm {
+        sizes.push(size(study.algorithms.len(), confirm.instances.len(), confirm.replicates));
+    }
+    estimate
+        .schedule
+        .stage_names()
+        .into_iter()
+        .zip(sizes)
+        .map(|(name, size)| vec![name, size])
+        .collect()
+}
+
+fn totals(study: &Study, estimate: &CostEstimate) -> Vec<Vec<String>> {
+    let CostEstimate { cost, threads, run_memory, .. } = *estimate;
     let about = match (estimate.open_ended, estimate.may_end_sooner) {
         (true, _) => "more than",
         (false, true) => "up to about",
         (false, false) => "about",
     };
-    let budget = estimate.budget.and_then(|budget| u64::try_from(budget).ok());
+    let budget = study.setup.search.instances[0]
+        .stop
+        .evaluations
+        .and_then(|each| each.checked_mul(cost.runs));
     let at_most =
         budget.map(|budget| format!(", at most {}", thousands(budget))).unwrap_or_default();
     // Two digits are all that a trial can vouch for.
-    let evaluations: f64 =
-        format!("{:.1e}", estimate.evaluations).parse().unwrap_or(estimate.evaluations);
+    let evaluations: f64 = format!("{:.1e}", cost.evaluations).parse().unwrap_or(cost.evaluations);
     let evaluations = (evaluations as u64).min(budget.unwrap_or(u64::MAX));
+    let grid = estimate.schedule.as_grid().runs();
+    let of_grid = if cost.runs < grid {
+        format!(", of the grid's {}", thousands(grid))
+    } else {
+        String::new()
+    };
+    let at_once = cost.runs.min(threads as u64);
+    let (each, together) =
+        (DecimalBytes(run_memory), DecimalBytes(run_memory.saturating_mul(at_once)));
     let figures = [
-        ("runs", thousands(estimate.runs)),
+        ("runs", format!("{}{of_grid}", thousands(cost.runs))),
         ("evaluations", format!("{about} {}{at_most}", thousands(evaluations))),
         (
             "time",
+            format!("{about} {} on {}", duration(cost.seconds), counted(threads as u64, "thread")),
+        ),
+        (
+            "memory",
             format!(
-                "{about} {} on {}",
-                duration(estimate.seconds),
-                counted(estimate.threads as u64, "thread")
+                "about {each} for the largest run, {together} for {} at once",
+                counted(at_once, "run")
             ),
         ),
-        ("disk", format!("{about} {}", DecimalBytes(estimate.bytes as u64))),
+        ("disk", format!("{about} {}", DecimalBytes(cost.bytes as u64))),
     ];
-    rows.extend(figures.map(|(name, figure)| vec![name.to_owned(), figure]));
-    rows
+    figures.map(|(name, figure)| vec![name.to_owned(), figure]).to_vec()
+}
+
+/// Suggests a race where it would at least halve a long search.
+fn suggestion(estimate: &CostEstimate) -> Option<String> {
+    let CostEstimate { cost, cost_as_race: race, threads, .. } = *estimate;
+    let is_long = cost.seconds * cost.runs.min(threads as u64) as f64 > LONG_SECONDS;
+    (is_long && 2 * race.runs <= cost.runs).then(|| {
+        format!(
+            "A race drops poor settings early, and would take {} and about {}.\nTo use one, put method = \"race\" under [search].",
+            counted(race.runs, "run"),
+            duration(race.seconds)
+        )
+    })
 }

@@ -11,7 +11,7 @@ use clap::Args;
 use super::{Exit, Overrides, Threads};
 use crate::output::{self, counted, duration};
 use crate::progress::Progress;
-use crate::signals;
+use crate::{best_solution, signals};
 
 /// Do a study's runs that the folder lacks, write the CSV files, and compare the algorithms
 #[derive(Args)]
@@ -79,7 +79,7 @@ impl Run {
             search_only: self.search_only,
             stages: self.stages.map(usize::from),
         };
-        let SweepSummary { ran, kept, saved_progress, interrupted, findings, .. } =
+        let SweepSummary { ran, kept, saved_progress, interrupted, next_stage, findings } =
             runner.run(&study, &folder, scope, &mut Progress::default())?;
         let before = if kept > 0 {
             format!(" and {} from before", thousands(kept as u64))
@@ -118,8 +118,12 @@ impl Run {
             folder.display(),
             page.display()
         ));
+        if let Some(stage) = next_stage {
+            output::note(&format!("The stage `{stage}` is left for later."));
+        }
         report.comparison().warnings.iter().for_each(|warning| output::warn(warning));
-        let blocks = [report.text_chart()?, report.render(Format::Table)?];
+        let mut blocks = vec![report.text_chart()?, report.render(Format::Table)?];
+        blocks.extend(best_solution::paragraphs(&findings));
         output::print(blocks.join("\n").trim_start_matches('\n'))?;
         Ok(Exit::Done)
     }

@@ -2,7 +2,7 @@
 
 use archipel_core::Description;
 use archipel_core::kinds::Number;
-use archipel_problems::external::json_array;
+use archipel_core::solution::{named_values, to_json};
 use archipel_study::Run;
 use indexmap::IndexMap;
 
@@ -39,6 +39,8 @@ pub struct BestSolution {
     pub violation: Option<f64>,
     /// Its `solution` cell.
     pub solution: String,
+    /// The names and values of its variables, if the problem names them.
+    pub variables: Vec<(String, String)>,
     /// Whether the problem has several objectives, so that the fitness is that of a whole front.
     pub is_of_front: bool,
     cost: f64,
@@ -68,18 +70,20 @@ impl Occurrences {
 
 impl BestSolution {
     fn of(run: &Run<'_>, result: &StoredResult) -> Self {
+        let description = run.group.instance.problem.describe();
+        let variables = named_values(&description.shape, &result.solution).unwrap_or_default();
         Self {
             instance: run.group.instance.name.clone(),
             is_users: run.group.instance.is_users,
             run: run.title(),
             fitness: Some(result.best).filter(|best| best.is_finite()),
             violation: result.extras.violation,
-            solution: result
-                .extras
-                .named_solution
-                .clone()
-                .unwrap_or_else(|| json_array(&result.solution)),
-            is_of_front: !result.extras.front.is_empty(),
+            solution: to_json(&description.shape, &result.solution),
+            variables: variables
+                .iter()
+                .map(|(name, value)| ((*name).to_owned(), value.to_string()))
+                .collect(),
+            is_of_front: description.objectives.is_some(),
             cost: result.cost(),
         }
     }
@@ -107,7 +111,7 @@ impl Findings {
         if extras.timed_out {
             self.timed_out.add(|| run.title());
         }
-        if !result.best.is_finite() {
+        if !result.best.is_finite() || extras.violation.is_some_and(|violation| violation > 0.0) {
             self.infeasible.add(|| run.title());
         }
     }
@@ -131,14 +135,16 @@ impl Findings {
                 format!("{runs} met a timeout, and may not repeat. The first is {first}")
             }),
             self.infeasible.sentence(|runs, first| {
-                format!("{runs} found nothing feasible, so `best` is empty there. The first is {first}")
+                format!("{runs} found nothing feasible. The first is {first}")
             }),
         ];
         sentences.into_iter().flatten().chain(self.unreached_references()).collect()
     }
 
     fn unreached_references(&self) -> Option<String> {
-        let is_unreached = |best: &&BestSolution| best.is_of_front && best.fitness == Some(0.0);
+        let is_unreached = |best: &&BestSolution| {
+            best.is_of_front && best.fitness == Some(0.0) && best.violation.unwrap_or(0.0) == 0.0
+        };
         let mut unreached = self.best_solutions().filter(is_unreached);
         let first = &unreached.next()?.instance;
         let others = match unreached.count() {

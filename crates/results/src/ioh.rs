@@ -8,7 +8,7 @@ use std::path::Path;
 
 use archipel_core::Goal;
 use archipel_core::kinds::Number;
-use archipel_problems::external::json_array;
+use archipel_core::solution::json_array;
 use archipel_study::Failure;
 use indexmap::IndexSet;
 

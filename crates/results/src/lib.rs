@@ -11,8 +11,6 @@
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
 
-#![allow(missing_docs)]
-
 mod findings;
 mod format;
 mod ioh;

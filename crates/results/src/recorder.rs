@@ -44,6 +44,9 @@ fn append_generation(row: &Row, island: Option<usize>, line: &mut String) {
     if let Some(island) = island {
         Cell::Count(island as u64).append_to(line);
     }
+    if let Some(rate) = row.mutation_rate {
+        Cell::Real(rate).append_to(line);
+    }
 }
 
 impl Observer for Recorder<'_> {

@@ -8,12 +8,13 @@
 
 mod audit;
 mod estimate;
+mod memory;
 mod runner;
 mod solve;
 mod sweep;
 
 pub use audit::Verification;
-pub use estimate::Estimate;
+pub use estimate::{Cost, CostEstimate};
 pub use runner::Runner;
 pub use solve::{Answer, Input, Layout, Request, Solver};
 pub use sweep::{Scope, Shard, Status, SweepSummary, Watcher};

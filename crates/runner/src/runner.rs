@@ -6,8 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use archipel_core::Error;
 use archipel_problems::external::Processes;
-use archipel_study::{Failure, Study};
+use archipel_study::{Failure, Run, Study};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Runs, estimates and verifies studies, one after another.
@@ -57,7 +58,18 @@ impl Drop for EndPrograms<'_> {
     }
 }
 
+/// The failure for an error in a run. One that blames a key of the study is bad input.
+pub(crate) fn failure_of(run: &Run<'_>, error: &Error) -> Failure {
+    let message = format!("{} failed: {error}", run.title());
+    if error.parameter().is_some() { Failure::input(message) } else { Failure::work(message) }
+}
+
 impl Runner {
+    pub(crate) fn thread_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
+        self.threads.unwrap_or_else(cores)
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.load(Relaxed)
     }
@@ -72,15 +84,12 @@ impl Runner {
         for instance in study.setup.phases().flat_map(|(_, phase)| &phase.instances) {
             processes.adopt(&*instance.problem);
         }
-        let threads = self.threads.unwrap_or_else(|| {
-            std::thread::available_parallelism().map_or(1, std::num::NonZero::get)
-        });
         let with_pool = |pool: &ThreadPool| {
             let _end = EndPrograms(&processes);
             work(Resources { pool, processes: &processes })
         };
         ThreadPoolBuilder::new()
-            .num_threads(threads)
+            .num_threads(self.thread_count())
             .build_scoped(|thread| thread.run(), with_pool)
             .map_err(|error| Failure::work(format!("cannot start threads: {error}")))?
     }

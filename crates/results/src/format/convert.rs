@@ -2,12 +2,13 @@
 
 use archipel_core::deme::{Packed, Snapshot};
 use archipel_core::evaluator::Improvement;
-use archipel_islands::{Checkpoint, Reason, RunResult, Totals, Trace};
+use archipel_core::solution::to_json;
+use archipel_islands::{Checkpoint, FinalMember, Reason, RunResult, Totals, Trace};
 use archipel_study::Run;
 
 use super::checkpoint::{Genomes, IslandState, RunState};
 use super::hashes::suite_hash;
-use super::journal::{Provenance, StopRule, StoredResult, TracePoint};
+use super::journal::{Extras, FrontPoint, Member, Provenance, StopRule, StoredResult, TracePoint};
 
 impl Provenance {
     /// The place of a planned run.
@@ -27,8 +28,12 @@ impl Provenance {
     }
 }
 
-impl From<RunResult> for StoredResult {
-    fn from(result: RunResult) -> Self {
+impl StoredResult {
+    /// A run's result as it is stored.
+    pub fn of(run: &Run<'_>, result: RunResult) -> Self {
+        let shape = run.group.instance.problem.describe().shape;
+        let is_named = shape.named_variables().is_some() && !result.solution.is_empty();
+        let named_solution = is_named.then(|| to_json(&shape, &result.solution));
         let points = result.trace.points().iter();
         Self {
             stop: result.reason.into(),
@@ -42,7 +47,31 @@ impl From<RunResult> for StoredResult {
             thinning: (0, 0),
             seconds: result.seconds,
             solution: result.solution,
-            extras: Default::default(),
+            extras: Extras { named_solution, ..result.extras.into() },
+        }
+    }
+}
+
+impl From<archipel_islands::Extras> for Extras {
+    fn from(extras: archipel_islands::Extras) -> Self {
+        let point = |own: archipel_islands::FrontPoint| FrontPoint {
+            objectives: own.objectives,
+            solution: own.solution,
+        };
+        let member = |own: FinalMember| Member {
+            island: own.island as u64,
+            fitness: own.fitness,
+            solution: own.solution,
+        };
+        Self {
+            violation: extras.violation,
+            failures: extras.failures,
+            first_failure: extras.first_failure,
+            timed_out: extras.timed_out,
+            best_seen: extras.best_seen,
+            named_solution: None,
+            front: extras.front.into_iter().map(point).collect(),
+            population: extras.population.into_iter().map(member).collect(),
         }
     }
 }

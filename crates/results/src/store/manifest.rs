@@ -23,28 +23,39 @@ const PROGRAM: &str = "archipel";
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Manifest {
     format: u32,
+    /// The engine version of its runs.
     pub engine: u32,
+    /// The name and version of what wrote it.
     pub program: String,
     /// False under `stop.seconds` or `async`.
     repeatable: bool,
+    /// Whether a higher fitness is better.
     pub maximise: bool,
+    /// How many runs the finished study has.
     pub runs: u64,
     /// Where an external problem's program starts.
     program_folder: Option<String>,
-    /// The study as its user wrote it, and each `--set`. They are for people, and decide nothing.
+    /// The study as its user wrote it. It is for people, and decides nothing.
     pub text: Option<String>,
+    /// Each `--set`, which is for people too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sets: Vec<String>,
+    /// The study without its algorithms, with the defaults spelled out.
     pub study: BTreeMap<String, Value>,
+    /// The instances of the search, then those of `[confirm]`.
     pub instances: Vec<InstanceEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     files: Vec<FileEntry>,
+    /// The algorithms with all their settings.
     pub algorithms: Vec<Algorithm>,
 }
 
+/// An instance of one phase.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct InstanceEntry {
+    /// The phase that runs it.
     pub phase: Phase,
+    /// What the `instance` column shows.
     pub name: String,
     /// A hash of its content.
     pub(crate) hash: String,
@@ -52,6 +63,7 @@ pub struct InstanceEntry {
     pub(crate) suite_hash: Option<String>,
     /// In the default encoding.
     pub genes: usize,
+    /// The fitness that counts as solved.
     pub target: Option<f64>,
     /// In a suite, the index of the `instance` table that gives it.
     pub table: Option<usize>,
@@ -186,6 +198,7 @@ impl Manifest {
         }))
     }
 
+    /// A key's value in one of the study's tables.
     pub fn key(&self, table: &str, key: &str) -> Option<&Value> {
         let Value::Table(keys) = self.study.get(table)? else { return None };
         keys.get(key)

@@ -5,9 +5,9 @@
 //! their bytes.
 
 use archipel_analysis::Interval;
-use archipel_core::Description;
+use archipel_core::OnFailure;
 use archipel_islands::{Arrival, Log, Row};
-use archipel_study::{Study, StudyInstance};
+use archipel_study::Study;
 
 use super::cell::Cell;
 use crate::format::journal::{Member, StoredResult};
@@ -78,7 +78,7 @@ impl Table {
         match self {
             Self::Islands => features.log.islands,
             Self::Migrations => features.log.migrations,
-            Self::Populations => features.population,
+            Self::Populations => features.log.population,
             Self::Fronts => features.objectives > 0,
             _ => true,
         }
@@ -115,7 +115,6 @@ impl Table {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Features {
     pub(crate) log: Log,
-    pub(crate) population: bool,
     pub(crate) constraints: bool,
     pub(crate) failures: bool,
     pub(crate) noise: bool,
@@ -127,8 +126,16 @@ pub struct Features {
 impl Features {
     /// Stored failures keep their column when `on_failure` goes back to `"stop"`.
     pub(super) fn of(study: &Study, log: Log, has_stored_failures: bool) -> Self {
-        let _ = (study, std::marker::PhantomData::<(Description, StudyInstance)>);
-        Self { log, failures: has_stored_failures, ..Self::default() }
+        let mut features = Self { log, failures: has_stored_failures, ..Self::default() };
+        for description in study.setup.instances().map(|instance| instance.problem.describe()) {
+            features.constraints |= description.constrained;
+            features.failures |= description.on_failure == OnFailure::Worst;
+            features.noise |= description.reevaluate.is_some();
+            let objectives = description.objectives.map_or(0, |all| all.goals.len());
+            features.objectives = features.objectives.max(objectives);
+        }
+        features.adaptation = study.columns.iter().any(|name| name.ends_with("adaptation.kind"));
+        features
     }
 }
 

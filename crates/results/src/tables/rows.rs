@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use archipel_core::genome::Shape;
-use archipel_problems::external::json_array;
+use archipel_core::solution::to_json;
 use archipel_study::{Failure, Group, Run, Study};
 
 use super::cell::{Cell, cells, end_row};
@@ -41,8 +41,7 @@ impl Heading {
     }
 
     fn solution(&self, solution: &[f64]) -> Cell<'_> {
-        let _ = &self.shape;
-        Cell::Json(json_array(solution))
+        Cell::Json(to_json(&self.shape, solution))
     }
 }
 
@@ -108,9 +107,12 @@ impl Files {
             })?;
         }
         for point in &subject.result.extras.front {
-            self.write_row(Table::Fronts, |row, _| {
+            self.write_row(Table::Fronts, |row, features| {
                 *row += &id;
                 point.objectives.iter().for_each(|&value| Cell::Real(value).append_to(row));
+                // Another instance of a suite may have more objectives.
+                (point.objectives.len()..features.objectives)
+                    .for_each(|_| Cell::Empty.append_to(row));
                 heading.solution(&point.solution).append_to(row);
             })?;
         }

@@ -15,6 +15,7 @@ use crossbeam_channel::RecvTimeoutError;
 use super::state::{ProgramRun, Sweep};
 use super::watcher::{Status, TICK};
 use super::workers::{FinishedRun, PendingRun, Workers};
+use crate::memory::MemoryBudget;
 
 /// How long runs get to save themselves once the sweep is stopped.
 const GRACE: Duration = Duration::from_millis(500);
@@ -84,6 +85,7 @@ impl Sweep<'_> {
             pending,
             taken: 0.into(),
             checkpoint_interval: self.runner.checkpoint_interval,
+            memory: MemoryBudget::default(),
             folder: self.folder.clone(),
             journal: self.journal.clone(),
             stopping: self.runner.is_cancelled().into(),

@@ -18,6 +18,9 @@ use archipel_study::identity::RunId;
 use archipel_study::{Failure, Run, Study};
 use crossbeam_channel::Sender;
 
+use crate::memory::MemoryBudget;
+use crate::runner::failure_of;
+
 /// A whole run, in the units of a thread's progress.
 const WHOLE: f64 = 1e6;
 
@@ -41,6 +44,7 @@ pub(super) struct Workers {
     pub taken: AtomicUsize,
     pub checkpoints: Mutex<HashMap<RunId, SavedRun>>,
     pub checkpoint_interval: Duration,
+    pub memory: MemoryBudget,
     pub folder: Folder,
     pub journal: Arc<Journal>,
     /// Asks each run to save itself at the end of its epoch.
@@ -78,6 +82,9 @@ impl Workers {
     /// Does a run and stores it. Returns `None` if it was stopped.
     fn execute(&self, run: &Run<'_>, progress: &AtomicU32) -> Result<Option<FinishedRun>, Failure> {
         let model = run.group.assemble()?.model;
+        let Some(_reservation) = self.memory.reserve(run, &model, &self.stopping)? else {
+            return Ok(None);
+        };
         let mut recorder = Recorder::new(&self.journal);
         let saved =
             self.checkpoints.lock().ok().and_then(|mut checkpoints| checkpoints.remove(&run.id));
@@ -92,14 +99,13 @@ impl Workers {
             resumed.unwrap_or_else(|| Archipelago::new(&model, run.seed, self.abandoned.clone()));
 
         let mut last_saved = Instant::now();
-        let outcome = loop {
+        let result = loop {
             let state = archipelago.epoch(&mut recorder);
-            let state =
-                state.map_err(|error| Failure::work(format!("{} failed: {error}", run.title())))?;
+            let state = state.map_err(|error| failure_of(run, &error))?;
             recorder.failure.take().map_or(Ok(()), Err)?;
             match state {
                 Progress::Running => {}
-                Progress::Finished(outcome) => break *outcome,
+                Progress::Finished(result) => break *result,
                 Progress::Abandoned => return Ok(None),
             }
             progress
@@ -118,7 +124,7 @@ impl Workers {
                 return Ok(None);
             }
         };
-        let result = StoredResult::from(outcome);
+        let result = StoredResult::of(run, result);
         let record =
             StoredRun { id: run.id, provenance: Provenance::of(run), result, logs: recorder.logs };
         let location = self.journal.append_run(record)?;

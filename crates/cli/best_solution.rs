@@ -1,0 +1,44 @@
+//! The best solution of a user's problem, as `run` shows it at its end.
+
+use archipel_core::kinds::Number;
+use archipel_report::columns;
+use archipel_results::{BestSolution, Findings};
+
+use crate::output::counted;
+
+const MOST_INSTANCES: usize = 5;
+const MOST_CHARACTERS: usize = 400;
+
+/// A paragraph for each of the first instances that are the user's own and have one objective.
+pub fn paragraphs(findings: &Findings) -> Vec<String> {
+    let mut own = findings.best_solutions().filter(|best| best.is_users && !best.is_of_front);
+    let mut paragraphs: Vec<String> = own.by_ref().take(MOST_INSTANCES).map(paragraph).collect();
+    if let more @ 1.. = own.count() {
+        let instances = counted(more as u64, "more instance");
+        paragraphs.push(format!("The solutions of {instances} are in runs.csv.\n"));
+    }
+    paragraphs
+}
+
+fn paragraph(best: &BestSolution) -> String {
+    let BestSolution { run, solution, .. } = best;
+    let title = match (best.fitness, best.violation) {
+        (Some(fitness), _) => format!("Best solution, with a fitness of {}", Number(fitness)),
+        (None, violation) => {
+            format!(
+                "Nothing is feasible. The least violation is {}",
+                Number(violation.unwrap_or(f64::NAN))
+            )
+        }
+    };
+    let values = if !best.variables.is_empty() {
+        let row = |(name, value): &(String, String)| vec![name.clone(), value.clone()];
+        columns(&Vec::from_iter(best.variables.iter().map(row)))
+    } else if solution.len() > MOST_CHARACTERS {
+        format!("{solution:.MOST_CHARACTERS$}... (all of it is in runs.csv)")
+    } else {
+        solution.clone()
+    };
+    let lines: String = values.lines().map(|line| format!("  {line}\n")).collect();
+    format!("{title}, from {run}:\n{lines}")
+}

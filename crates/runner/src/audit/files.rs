@@ -1,0 +1,70 @@
+//! Checks a folder's CSV files against its stored runs.
+
+use std::path::Path;
+
+use archipel_results::{Folder, Store, Table, Tables};
+use archipel_study::Failure;
+
+use super::archive::Archive;
+
+/// Writes the CSV files again elsewhere, and names the first difference in each.
+pub(super) fn faults(archive: &Archive, store: &mut Store) -> Result<Vec<String>, Failure> {
+    let scratch = tempfile::tempdir().map_err(Failure::file("create", &std::env::temp_dir()))?;
+    let folder = Folder::new(scratch.path());
+    folder.create()?;
+    let mut tables = Tables::create(&archive.study, &folder, store)?;
+    tables.end_search(&archive.position, store)?;
+    tables.end_confirm(&archive.position, store)?;
+    tables.publish()?;
+
+    let mut faults = Vec::new();
+    for table in Table::ALL {
+        let [stored, expected] =
+            [&archive.path, &folder.path].map(|path| path.join(table.file_name()));
+        // Another engine's bootstrap may draw other numbers, and the first release wrote no choice.
+        let is_exempt = (table.holds_statistics() && archive.other_engine().is_some())
+            || (table == Table::Chosen && !stored.exists());
+        if is_exempt || !expected.exists() {
+            continue;
+        }
+        let cause =
+            first_difference(&stored, &expected).unwrap_or_else(|error| Some(error.to_string()));
+        faults.extend(cause.map(|cause| format!("{}: {cause}", stored.display())));
+    }
+    Ok(faults)
+}
+
+/// Compares by column name, so that a column added by a later release is no difference.
+fn first_difference(stored: &Path, expected: &Path) -> csv::Result<Option<String>> {
+    let (mut stored, mut expected) =
+        (csv::Reader::from_path(stored)?, csv::Reader::from_path(expected)?);
+    let (names, known) = (stored.headers()?.clone(), expected.headers()?.clone());
+    let columns: Option<Vec<usize>> =
+        names.iter().map(|name| known.iter().position(|known| known == name)).collect();
+    let Some(columns) = columns.filter(|columns| {
+        columns.first() == Some(&0) && columns.last() == Some(&(known.len() - 1))
+    }) else {
+        return Ok(Some("its columns are not those that archipel writes".into()));
+    };
+    let (mut row, mut wanted) = (csv::StringRecord::new(), csv::StringRecord::new());
+    for line in 2.. {
+        match (stored.read_record(&mut row)?, expected.read_record(&mut wanted)?) {
+            (false, false) => break,
+            (true, false) => return Ok(Some(format!("line {line} belongs to no stored run"))),
+            (false, true) => return Ok(Some(format!("rows are missing from line {line} on"))),
+            (true, true) => {}
+        }
+        if let Some(((name, cell), &column)) = names
+            .iter()
+            .zip(&row)
+            .zip(&columns)
+            .find(|((_, cell), column)| *cell != &wanted[**column])
+        {
+            return Ok(Some(format!(
+                "line {line} has `{name}` {cell:.60}, but the stored run gives {:.60}",
+                &wanted[column]
+            )));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,77 @@
+//! `replay`.
+
+use std::fs;
+use std::path::Path;
+
+use archipel_islands::{Log, Schedule};
+use archipel_results::{
+    Folder, Journal, Provenance, Recorder, Store, StoredResult, StoredRun, Tables,
+};
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Registry, Run};
+
+use super::archive::Archive;
+use super::repeat;
+use crate::Runner;
+
+impl Runner {
+    /// Repeats one run with every log on, and writes its CSV files to a new folder.
+    ///
+    /// Returns the run in words, or fails if it differs from the stored one.
+    pub fn replay(
+        &self,
+        path: &Path,
+        run_id: &str,
+        output: &Path,
+        registry: &Registry,
+        allow_program: bool,
+    ) -> Result<String, Failure> {
+        let (archive, mut store) = Archive::open(path, registry, allow_program)?;
+        let refuse = |cause: &str| {
+            Failure::input(format!("cannot repeat the run {run_id} of {}: {cause}", path.display()))
+        };
+        if let Some(cause) = archive.other_engine() {
+            return Err(refuse(&cause));
+        }
+        let absent = || refuse("it is not there; see the column `run_id` of runs.csv");
+        let id: RunId = run_id.parse().map_err(|()| absent())?;
+        let run = archive.runs().find(|run| run.id == id).ok_or_else(absent)?;
+        let stored = store.record(id)?.ok_or_else(absent)?.result;
+        if let Some(cause) = repeat::obstacle(&run, &stored) {
+            return Err(refuse(cause));
+        }
+        let folder = Folder::new(output);
+        if !folder.contents()?.is_empty() {
+            let output = output.display();
+            return Err(Failure::input(format!(
+                "{output} is not empty; choose a new folder with -o"
+            )));
+        }
+
+        folder.create()?;
+        let again = self.repeat_into(&run, &folder);
+        // The store only held the logs on their way to the CSV files.
+        fs::remove_dir_all(folder.store()).map_err(Failure::file("remove", &folder.store()))?;
+        let Some(difference) = repeat::difference(&run, &stored, &again?) else {
+            return Ok(run.title());
+        };
+        let reason = archive.changed_program()?.map(|change| format!("; {change}"));
+        Err(Failure::work(difference + &reason.unwrap_or_default()))
+    }
+
+    fn repeat_into(&self, run: &Run<'_>, folder: &Folder) -> Result<StoredResult, Failure> {
+        let study = run.group.study;
+        let log =
+            Log { history: Schedule::Every(1), islands: true, migrations: true, ..study.setup.log };
+        let journal = Journal::of(folder, study);
+        let mut recorder = Recorder::new(&journal);
+        let result =
+            self.with_resources(study, |own| self.repeat(run, log, &mut recorder, own.pool))?;
+        recorder.failure.map_or(Ok(()), Err)?;
+        let provenance = Provenance::of(run);
+        let stored =
+            StoredRun { id: run.id, provenance, result: result.clone(), logs: recorder.logs };
+        Tables::write_single(run, stored, log, folder, &mut Store::open(&folder.path)?)?;
+        Ok(result)
+    }
+}

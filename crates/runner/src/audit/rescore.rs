@@ -1,0 +1,112 @@
+//! Checks what a stored run reports against the problem itself.
+
+use archipel_analysis::hypervolume;
+use archipel_core::evaluator::{reevaluate, score_in_full};
+use archipel_core::kinds::Number;
+use archipel_core::solution::genome_of;
+use archipel_core::{Description, Error, Objectives, Problem, cost};
+use archipel_results::StoredResult;
+use archipel_study::Run;
+
+/// A sum of many real numbers, such as deltas, may be off by this share.
+const ROUNDING: f64 = 1e-9;
+
+/// Fails, with the reason, unless the run's solutions score what it says.
+pub(super) fn check(run: &Run<'_>, result: &StoredResult) -> Result<(), Error> {
+    let (instance, problem) = (run.group.instance, &*run.group.instance.problem);
+    let description = problem.describe();
+    if let Some(objectives) = &description.objectives {
+        check_front(problem, objectives, result)?;
+    } else if description.reevaluate.is_some() {
+        check_mean(problem, &description, run.seed, result)?;
+    } else if description.constrained || description.retries > 0 {
+        check_score(&full_score(problem, &result.solution)?, result)?;
+    } else {
+        check_score(&[problem.rescore(&result.solution)?], result)?;
+    }
+    let cost = |fitness| description.goal.orient(fitness);
+    let reached = instance.stop.target.is_some_and(|target| cost(result.best) <= cost(target));
+    if reached != result.is_solved() {
+        return Err(Error::new("`solved` does not agree with its best fitness"));
+    }
+    Ok(())
+}
+
+/// A solution's objectives, then any violation.
+fn full_score(problem: &dyn Problem, solution: &[f64]) -> Result<Vec<f64>, Error> {
+    Ok(score_in_full(problem, &genome_of(problem, solution)?)?.get(0).to_vec())
+}
+
+fn mismatch(what: &str, found: f64, stored: f64) -> Result<(), Error> {
+    Err(Error::new(format!("{what} {}, not {}", Number(found), Number(stored))))
+}
+
+fn check_score(score: &[f64], result: &StoredResult) -> Result<(), Error> {
+    if let (Some(&violation), Some(stored)) = (score.get(1), result.extras.violation) {
+        let cost = |violation: f64| (violation > 0.0).then(|| cost::of_violation(violation));
+        if cost(violation) != cost(stored) {
+            return mismatch("its solution has a violation of", violation, stored);
+        }
+        if violation > 0.0 && !result.best.is_finite() {
+            return Ok(());
+        }
+    }
+    let fitness = score[0];
+    // Deltas are as exact as the largest fitness on their way.
+    let first = result.trace.first().map_or(0.0, |point| point.cost.abs());
+    let tolerance = (ROUNDING * fitness.abs()).max(1e-12 * first);
+    let is_rounded =
+        result.neighbours > 0 && (fitness.fract() != 0.0 || result.best.fract() != 0.0);
+    if fitness == result.best || (is_rounded && (fitness - result.best).abs() <= tolerance) {
+        return Ok(());
+    }
+    mismatch("its solution scores", fitness, result.best)
+}
+
+/// Scores a noisy run's solution on the seeds of its final re-evaluation.
+fn check_mean(
+    problem: &dyn Problem,
+    description: &Description,
+    seed: u64,
+    result: &StoredResult,
+) -> Result<(), Error> {
+    // Its mean leaves out the scores that timed out, and nothing says which those were.
+    if result.extras.timed_out {
+        return Ok(());
+    }
+    let cost = reevaluate(problem, &genome_of(problem, &result.solution)?, seed)?;
+    let mean = description.fitness(cost).unwrap_or(description.goal.orient(f64::INFINITY));
+    if mean == result.best {
+        return Ok(());
+    }
+    mismatch("on the same seeds, its solution has a mean of", mean, result.best)
+}
+
+fn check_front(
+    problem: &dyn Problem,
+    objectives: &Objectives,
+    result: &StoredResult,
+) -> Result<(), Error> {
+    let (front, count) = (&result.extras.front, objectives.goals.len());
+    for point in front {
+        let score = full_score(problem, &point.solution)?;
+        if let Some(&violation) = score.get(count).filter(|&&violation| violation > 0.0) {
+            return mismatch("a member of its front has a violation of", violation, 0.0);
+        }
+        if let Some((&found, &stored)) = score.iter().zip(&point.objectives).find(|(a, b)| a != b) {
+            return mismatch("a member of its front has an objective of", found, stored);
+        }
+    }
+    let points: Vec<Vec<f64>> =
+        front.iter().map(|point| objectives.orient(&point.objectives)).collect();
+    let dominates = |a: &Vec<f64>, b: &Vec<f64>| a != b && a.iter().zip(b).all(|(a, b)| a <= b);
+    if points.iter().any(|a| points.iter().any(|b| dominates(a, b))) {
+        return Err(Error::new("a member of its front dominates another"));
+    }
+    let volume = hypervolume(&points.concat(), &objectives.orient(&objectives.reference));
+    let has_nothing_feasible = front.is_empty() && !result.best.is_finite();
+    if has_nothing_feasible || (volume - result.best).abs() <= ROUNDING * volume {
+        return Ok(());
+    }
+    mismatch("its front has a hypervolume of", volume, result.best)
+}

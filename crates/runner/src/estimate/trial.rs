@@ -1,0 +1,141 @@
+//! The start of a run, done again with growing budgets until its pace shows.
+//!
+//! A run's first evaluations say little about the rest: they include the start of a program, the
+//! building of neighbour lists, and whole genomes where later there are deltas. The difference
+//! between two budgets leaves all that out.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use archipel_core::genome::{Batch, Genome};
+use archipel_core::{Description, Error, OnFailure, Problem, Scores};
+use archipel_islands::{Archipelago, Log, Reason, RunResult, Stop};
+use archipel_study::{Failure, Group, StudyInstance};
+
+use crate::Runner;
+use crate::memory::MemoryBudget;
+use crate::runner::failure_of;
+
+/// The most that a budget grows from one attempt to the next.
+const MOST_GROWTH: f64 = 16.0;
+/// Under `on_failure = "worst"`, a run gives up when this many first evaluations have failed.
+const FAILURES_ALLOWED: u64 = 100;
+
+/// What a trial found.
+#[derive(Clone)]
+pub(super) struct Trial {
+    /// Its longest attempt.
+    pub result: RunResult,
+    /// Whether the run's own rules ended that.
+    pub is_whole: bool,
+    /// Whether it was made with the setting that it stands for.
+    pub is_own: bool,
+    /// What each further evaluation would take.
+    pub seconds_per_evaluation: f64,
+}
+
+impl Trial {
+    /// The same pace, for a setting that there was no time to try.
+    pub fn for_another_setting(self) -> Self {
+        Self { is_whole: false, is_own: false, ..self }
+    }
+}
+
+impl Runner {
+    /// Tries a group's first run until `due`, or until `deadline` if its pace is not yet clear.
+    pub(super) fn trial(
+        &self,
+        group: &Group<'_>,
+        due: Instant,
+        deadline: Instant,
+    ) -> Result<Trial, Failure> {
+        let instance = without_reevaluation(group.instance);
+        let brief = Group::new(group.study, group.phase, group.algorithm, group.setting, &instance);
+        let (stop, description) = (instance.stop, instance.problem.describe());
+        let has_local_search =
+            group.setting.configurations().iter().any(|own| own.has_local_search());
+        let awaits_deltas = has_local_search && instance.problem.moves().is_some();
+
+        let (mut budget, mut earlier) = (1, None::<RunResult>);
+        loop {
+            let evaluations = Some(budget.min(stop.evaluations.unwrap_or(u64::MAX)));
+            let is_last = evaluations == stop.evaluations;
+            let result = match self.attempt(&brief, Stop { evaluations, ..stop }) {
+                Err(_)
+                    if description.on_failure == OnFailure::Worst
+                        && budget < FAILURES_ALLOWED
+                        && !is_last =>
+                {
+                    budget *= 4;
+                    continue;
+                }
+                result => result?,
+            };
+            let is_whole = is_last || result.reason != Reason::Evaluations;
+            let pace = earlier.as_ref().and_then(|earlier| pace(earlier, &result));
+            let has_deltas = earlier.as_ref().is_some_and(|earlier| earlier.neighbours > 0);
+            let is_clear = pace.is_some() && (has_deltas || !awaits_deltas);
+            let left =
+                if is_clear { due } else { deadline }.saturating_duration_since(Instant::now());
+            let affordable = left.as_secs_f64() / result.seconds.max(1e-6);
+            if is_whole || affordable < 2.0 {
+                let mean = result.seconds / result.evaluations as f64;
+                let seconds_per_evaluation = pace.filter(|_| !is_whole).unwrap_or(mean);
+                return Ok(Trial { result, is_whole, is_own: true, seconds_per_evaluation });
+            }
+            // While a fixed cost hides the pace, time does not grow with the budget.
+            let until_due = due.saturating_duration_since(Instant::now()).as_secs_f64()
+                / result.seconds.max(1e-6);
+            let least = if is_clear { 2.0 } else { affordable.min(4.0) };
+            budget = (budget as f64 * until_due.clamp(least, MOST_GROWTH)) as u64;
+            earlier = Some(result);
+        }
+    }
+
+    fn attempt(&self, group: &Group<'_>, stop: Stop) -> Result<RunResult, Failure> {
+        // With the history's cost in it, but no log that nobody would read.
+        let log = Log { migrations: false, population: false, ..group.study.setup.log };
+        let (model, run) = (group.assemble_with(stop, log)?.model, group.run(1));
+        MemoryBudget::default().reserve(&run, &model, &self.cancel)?;
+        let result = Archipelago::new(&model, run.seed, self.cancel.clone()).finish(&mut ());
+        let result = result.map_err(|error| failure_of(&run, &error))?;
+        result.ok_or_else(|| Failure::work("it was cancelled"))
+    }
+}
+
+/// The seconds for each evaluation between two attempts, unless a fixed cost drowns them.
+fn pace(earlier: &RunResult, later: &RunResult) -> Option<f64> {
+    let (seconds, evaluations) =
+        (later.seconds - earlier.seconds, later.evaluations - earlier.evaluations);
+    (later.seconds > 1.5 * earlier.seconds && evaluations > 0).then(|| seconds / evaluations as f64)
+}
+
+/// A noisy instance whose runs score their solution only once more. A slow program would spend
+/// longer on that than on the trial.
+fn without_reevaluation(instance: &StudyInstance) -> StudyInstance {
+    struct ScoredOnce(Arc<dyn Problem>);
+
+    impl Problem for ScoredOnce {
+        fn describe(&self) -> Description {
+            self.0.describe().with_noise(1)
+        }
+
+        fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
+            self.0.evaluate(batch, scores)
+        }
+
+        fn solution(&self, genome: Genome<'_>) -> Vec<f64> {
+            self.0.solution(genome)
+        }
+
+        fn genes(&self, solution: &[f64]) -> Result<Vec<f64>, Error> {
+            self.0.genes(solution)
+        }
+    }
+
+    let mut instance = instance.clone();
+    if instance.problem.describe().reevaluate.is_some() && instance.problem.encodings().is_empty() {
+        instance.problem = Arc::new(ScoredOnce(instance.problem));
+    }
+    instance
+}
