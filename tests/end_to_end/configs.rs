@@ -47,7 +47,10 @@ fn every_shipped_study_runs_and_verifies() {
             if !cfg!(unix) {
                 continue;
             }
-            command.arg(r#"--set=problem.command=["sh", "-c", "while read x; do echo 1; done"]"#);
+            let objectives = if text.contains("\nreference") { "0 1" } else { "1" };
+            let violation = if text.contains("\nconstrained") { " 0" } else { "" };
+            let program = format!("while read x; do echo {objectives}{violation}; done");
+            command.arg(format!("--set=problem.command=['sh', '-c', '{program}']"));
         }
         finish(command.arg(&study), 0);
         assert!(bench.table("out", "runs").iter().all(|run| number(run, "evaluations") <= 300.0));

@@ -49,19 +49,68 @@ fn genomes_longer_than_a_pipe_do_not_deadlock() {
 }
 
 #[test]
-fn a_faulty_program_fails_with_the_genome_and_its_complaint() {
+fn a_faulty_program_fails_with_the_genome_and_the_cause() {
     for (program, causes) in [
         ("read x; echo broken >&2; exit 3", &["genome: [", "broken", "status: 3"][..]),
         ("while read x; do echo nan; done", &["genome: [", "finite"]),
         ("while read x; do echo oops; done", &["\"oops\"", "no number"]),
-        ("sleep 600", &["timeout", "slow to start"]),
+        ("while read x; do echo 1 2; done", &["\"1 2\"", "one number"]),
+        ("while read x; do printf 1; done", &["timeout", "newline"]),
+        ("answers=$(while read x; do echo 1; done); echo \"$answers\"", &["timeout", "flush"]),
+        ("sleep 600 & exit 4", &["stopped before it answered", "status: 4"]),
     ] {
         let bench = Bench::new();
         bench.write("fitness.sh", program);
         bench.write("study.toml", study("kind = 'permutation', length = 4"));
-        let notes = bench.call("run study.toml -j 1 --set problem.timeout=1", 1).notes;
+        let notes = bench.call("run study.toml -j 1 --set problem.timeout=2", 1).notes;
         assert!(causes.iter().all(|cause| notes.contains(cause)), "{notes}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_that_is_slow_to_start_is_not_told_to_flush() {
+    let bench = Bench::new();
+    bench.write("fitness.sh", "sleep 600");
+    bench.write("study.toml", study("kind = 'bits', length = 4"));
+    let notes = bench.call("run study.toml -j 1 --set problem.timeout=0.5", 1).notes;
+    assert!(notes.contains("slow to start") && !notes.contains("flush"), "{notes}");
+}
+
+/// Gives each answer only once the next question, or the end of the input, has come. Behind a
+/// stray line, it is the slowest program that could go unnoticed.
+const ONE_BEHIND: &str = "read x; echo 42; while read x; do echo 1; done; echo 1";
+
+#[test]
+fn a_stray_line_at_the_start_is_caught_before_any_run_is_stored() {
+    let bench = Bench::new();
+    bench.write("fitness.sh", ONE_BEHIND);
+    bench.write("study.toml", study("kind = 'bits', length = 4"));
+    for threads in [1, 3] {
+        let notes = bench.call(&format!("run study.toml -o out -j {threads}"), 1).notes;
+        assert!(notes.contains("more lines than it was asked for"), "{notes}");
+        assert!(!bench.path("out/runs.csv").exists() || bench.table("out", "runs").is_empty());
+    }
+}
+
+#[test]
+fn a_later_stray_line_fails_the_sweep_and_names_the_runs_in_doubt() {
+    let (bench, study) = (Bench::new(), study("kind = 'bits', length = 4"));
+    bench.write("fitness.sh", "while read x; do echo 1; done");
+    let runs = bench.table(&bench.run(&study, "-j 1"), "runs");
+    let sound = "i=0; while read x; do echo 1; [ $((i += 1)) -eq 100 ] && break; done";
+    bench.write("fitness.sh", format!("{sound}; [ $i -lt 100 ] && exit; {ONE_BEHIND}"));
+    let notes = bench.call("run study.toml -o out -j 1", 1).notes;
+    assert!(notes.contains("more lines than it was asked for"), "{notes}");
+    assert!(runs.iter().all(|run| notes.contains(&run["run_id"])), "{notes}");
+}
+
+#[test]
+fn a_program_may_sign_off_with_words() {
+    let bench = Bench::new();
+    bench.write("fitness.sh", "while read x; do echo 1; done; echo 'all done'");
+    let folder = bench.run(&study("kind = 'bits', length = 4"), "");
+    assert_eq!(bench.table(&folder, "runs").len(), 2);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod configs;
 mod exact_answers;
 #[cfg(unix)]
 mod external;
+mod external_keys;
 mod folders;
 mod library;
 mod racing;

@@ -1,13 +1,14 @@
 //! The `command` of an external problem: how its program starts, and which files it names.
 
-use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use archipel_core::Error;
+use archipel_core::kinds::{Arguments, Value};
 
+use super::keys::TIMEOUT;
 use super::process::Process;
 
 /// Stands in `command` for the path of an instance's file.
@@ -27,23 +28,29 @@ pub(super) struct Launch {
 }
 
 impl Launch {
-    pub fn new(
-        words: &[String],
-        folder: &Path,
-        instance: Option<&Path>,
-        timeout: Duration,
-    ) -> io::Result<Self> {
-        // The program runs in another folder than we do.
-        let instance = instance.map(std::path::absolute).transpose()?;
-        let filled = |word: &String| match &instance {
-            Some(path) => word.replace(PLACEHOLDER, &path.to_string_lossy()),
-            None => word.clone(),
-        };
+    pub fn read(arguments: &Arguments, instance: Option<&Path>) -> Result<Self, Error> {
+        let words = arguments.get("command").map_or(&[][..], Value::items);
+        let mut words: Vec<String> = words.iter().map(Value::to_string).collect();
+        if let Some(path) = instance {
+            if !words.iter().any(|word| word.contains(PLACEHOLDER)) {
+                let cause =
+                    format!("with `instances`, `command` needs \"{PLACEHOLDER}\" for the path");
+                return Err(Error::new(cause).at("command"));
+            }
+            for word in &mut words {
+                *word = word.replace(PLACEHOLDER, &path.to_string_lossy());
+            }
+        } else if words.iter().any(|word| word.ends_with(PLACEHOLDER)) {
+            let cause = format!("`command` has {PLACEHOLDER}, but the problem has no `instances`");
+            return Err(Error::new(cause).at("command"));
+        }
+        let folder = std::path::absolute(arguments.folder().join("."))
+            .map_err(|error| Error::new(format!("cannot find the study's folder: {error}")))?;
         Ok(Self {
-            words: words.iter().map(filled).collect(),
-            folder: std::path::absolute(folder.join("."))?,
-            instance,
-            timeout,
+            words,
+            folder,
+            instance: instance.map(Path::to_owned),
+            timeout: Duration::from_secs_f64(arguments.real(TIMEOUT)),
             starts_cleanly: AtomicBool::new(false),
             has_answered: AtomicBool::new(false),
         })

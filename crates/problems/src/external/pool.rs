@@ -4,12 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
-use archipel_core::{Error, Problem};
+use archipel_core::Error;
 
 use super::command::Launch;
-use super::process::{GRACE_PERIOD, Process};
+use super::process::{GRACE_PERIOD, Process, locked};
 use super::program::Program;
-use super::{External, locked};
 
 /// Owns the processes that external problems start. Its clones share them.
 ///
@@ -41,20 +40,12 @@ pub struct Doubt {
 }
 
 impl Doubt {
-    /// Whether the program was that of this instance's problem.
-    pub fn concerns(&self, problem: &dyn Problem) -> bool {
-        External::of(problem).is_some_and(|external| Arc::ptr_eq(&external.launch, &self.launch))
+    pub(super) fn is_of(&self, launch: &Arc<Launch>) -> bool {
+        Arc::ptr_eq(&self.launch, launch)
     }
 }
 
 impl Processes {
-    /// Makes an external problem start its programs here. Any other problem is left alone.
-    pub fn adopt(&self, problem: &dyn Problem) {
-        if let Some(external) = External::of(problem) {
-            *locked(&external.processes) = self.clone();
-        }
-    }
-
     /// Ends every program, even one that a thread is waiting for, and refuses to start more.
     pub fn end(&self) {
         locked(&self.0).end();
@@ -72,9 +63,7 @@ impl Processes {
     /// An idle program of this launch, or else a new one.
     pub(super) fn take(&self, launch: &Arc<Launch>) -> Result<Program, Error> {
         let mut pool = locked(&self.0);
-        if pool.is_ended {
-            return Err(Error::new("the study's programs have been ended"));
-        }
+        pool.expect_open()?;
         let own = pool.idle.iter().rposition(|program| Arc::ptr_eq(&program.launch, launch));
         if let Some(program) = own.and_then(|index| pool.idle.remove(index)) {
             return Ok(program);
@@ -89,6 +78,11 @@ impl Processes {
         drop(pool);
         self.retire(unused);
         Ok(Program::new(launch.clone(), process))
+    }
+
+    /// Fails once [`end`](Self::end) has been called.
+    pub(super) fn expect_open(&self) -> Result<(), Error> {
+        locked(&self.0).expect_open()
     }
 
     pub(super) fn put_back(&self, program: Program) {
@@ -114,6 +108,10 @@ impl Processes {
 }
 
 impl Pool {
+    fn expect_open(&self) -> Result<(), Error> {
+        if self.is_ended { Err(Error::new("the study's programs have been ended")) } else { Ok(()) }
+    }
+
     fn end(&mut self) {
         self.is_ended = true;
         let alive: Vec<Arc<Process>> = self.alive.iter().filter_map(Weak::upgrade).collect();

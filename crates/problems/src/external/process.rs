@@ -2,18 +2,20 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::locked;
-
 /// How long a program gets to clean up and exit once its input is closed.
 pub(super) const GRACE_PERIOD: Duration = Duration::from_millis(250);
 /// How much of the end of a program's standard error is kept.
 const KEPT_ERROR_BYTES: usize = 2000;
+
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A child process, with whatever it starts in turn.
 ///

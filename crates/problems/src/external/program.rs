@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use archipel_core::FailureKind;
 use crossbeam_channel::RecvTimeoutError;
 
 use super::answer::read_numbers;
@@ -32,6 +33,15 @@ pub(super) struct Program {
 pub(super) enum NoAnswer {
     Exited,
     TimedOut,
+}
+
+impl NoAnswer {
+    pub fn failure_kind(self) -> FailureKind {
+        match self {
+            Self::Exited => FailureKind::Crash,
+            Self::TimedOut => FailureKind::Timeout,
+        }
+    }
 }
 
 pub(super) fn clipped(text: &str) -> String {
@@ -147,6 +157,16 @@ impl Program {
     /// A sentence on what the program did.
     pub fn sentence(&self, deed: &str) -> String {
         format!("the program `{}` {deed}", self.launch.words.join(" "))
+    }
+
+    /// What the program did, and with which genome.
+    pub fn remark(&self, deed: &str, genome: &str) -> String {
+        format!("{}\n  genome: {}", self.sentence(deed), clipped(genome))
+    }
+
+    /// Ends the program, and says all that is known of its failure.
+    pub fn failure(&self, deed: &str, genome: &str) -> String {
+        self.remark(deed, genome) + &self.post_mortem()
     }
 
     /// Ends the program, and gives the lines that follow a message: how it ended, and what it said.

@@ -1,0 +1,103 @@
+//! The keys of a user's problem, whether a program or a Python function scores it.
+
+use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
+
+use super::shape::{standard_genome, standard_variables};
+
+/// The key that limits the wait for an answer.
+pub const TIMEOUT: &str = "timeout";
+/// The keys of a user's problem that enter no id, and may change in a folder.
+pub const FREE_KEYS: &[&str] = &[TIMEOUT, "cache", "retries", "on_failure"];
+
+pub(super) const DEFAULT_REEVALUATIONS: i64 = 20;
+
+/// The keys of a problem that a program scores.
+pub(super) const PROGRAM_KEYS: &[Parameter] = &[
+    COMMAND,
+    GENOME,
+    VARIABLES,
+    GOAL,
+    REFERENCE,
+    CONSTRAINED,
+    Parameter::INSTANCES,
+    Parameter::real(TIMEOUT, 0.001, 1e9, "the seconds to wait for each answer").default(60.0),
+    ON_FAILURE,
+    RETRIES,
+    NOISY,
+    REEVALUATE,
+    CACHE,
+];
+
+/// The keys of a problem that a function scores. It has no `command`, and no default `timeout`.
+pub const FUNCTION_KEYS: &[Parameter] = &[
+    GENOME,
+    VARIABLES,
+    GOAL,
+    REFERENCE,
+    CONSTRAINED,
+    Parameter::INSTANCES,
+    optional(TIMEOUT, Domain::Real(0.001, 1e9), "the seconds to wait for each call"),
+    ON_FAILURE,
+    RETRIES,
+    NOISY,
+    REEVALUATE,
+    CACHE,
+];
+
+const COMMAND: Parameter = Specification::parameter(
+    "command",
+    Domain::TEXTS,
+    Fallback::Required,
+    "the program and its arguments, as a list; {instance} stands for an instance's path",
+);
+const GENOME: Parameter = optional(
+    "genome",
+    Domain::Other("a table with `kind` and `length`", standard_genome),
+    "kind (bits, permutation, integers, reals), length, and for the last two min and max, which may be lists",
+);
+const VARIABLES: Parameter = optional(
+    "variables",
+    Domain::Other("a table with an entry for each variable", standard_variables),
+    "in place of genome: for each name, { min, max, integer, scale } or a list of choices",
+);
+const GOAL: Parameter = Specification::parameter(
+    "goal",
+    Domain::Other("\"minimize\" or \"maximize\", or a list of them", standard_goal),
+    Fallback::Required,
+    "minimize or maximize, or a list with one for each objective",
+);
+const REFERENCE: Parameter = optional(
+    "reference",
+    Domain::Numbers,
+    "with several objectives, the point from which the hypervolume is measured",
+);
+const CONSTRAINED: Parameter =
+    Parameter::flag("constrained", "each answer ends with a violation, which is 0 if feasible");
+const ON_FAILURE: Parameter = Parameter::choice(
+    "on_failure",
+    &["stop", "worst"],
+    "what follows an exit, a timeout or an answer that is not finite",
+);
+const RETRIES: Parameter =
+    Parameter::integer("retries", 0, 1000, "free further tries after an exit or a timeout")
+        .default(0.0);
+const NOISY: Parameter =
+    Parameter::flag("noisy", "the fitness is random, and each evaluation comes with a seed");
+const REEVALUATE: Parameter =
+    Parameter::integer("reevaluate", 1, 1_000_000, "free further scores of a noisy run's solution")
+        .default(DEFAULT_REEVALUATIONS as f64);
+const CACHE: Parameter = Parameter::flag("cache", "a run asks only once about each genome");
+
+const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
+    Specification::parameter(name, domain, Fallback::Absent, help)
+}
+
+/// A word or a list of words. A list of one makes the same runs as its word.
+fn standard_goal(value: &Value) -> Option<Value> {
+    match value.items() {
+        [] => None,
+        goals if goals.iter().any(|goal| goal.as_text().is_none()) => None,
+        [only] => Some(only.clone()),
+        _ => Some(value.clone()),
+    }
+}

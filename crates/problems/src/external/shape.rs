@@ -1,0 +1,192 @@
+//! From the keys `genome` and `variables` to a shape.
+
+use std::collections::BTreeMap;
+
+use archipel_core::Error;
+use archipel_core::genome::{Shape, Variable, choice_among};
+use archipel_core::kinds::{Domain, Fallback, Specification, Value, suggestion};
+
+use crate::MOST_GENES;
+
+type Table = BTreeMap<String, Value>;
+
+/// Whole numbers up to this size are exact as reals.
+const EXACT: i64 = 1 << 53;
+const WHOLE_BOUND: Domain = Domain::Integer(-EXACT, EXACT);
+const REAL_BOUND: Domain = Domain::Real(-1e300, 1e300);
+
+/// `genome` with its numbers in one form, so that 5 and 5.0 make the same runs.
+pub(super) fn standard_genome(genome: &Value) -> Option<Value> {
+    let Value::Table(keys) = genome else { return None };
+    Some(Value::Table(keys.iter().map(|(key, value)| (key.clone(), plain(value))).collect()))
+}
+
+/// `variables` in one form, likewise. A choice stays as it is: a program can tell 5 from 5.0.
+pub(super) fn standard_variables(variables: &Value) -> Option<Value> {
+    let Value::Table(mut variables) = variables.clone() else { return None };
+    let defaults = [("integer", Value::Flag(false)), ("scale", "linear".into())];
+    for variable in variables.values_mut() {
+        if let Value::Table(keys) = variable {
+            keys.retain(|key, value| !defaults.contains(&(key, value.clone())));
+            keys.values_mut().for_each(|value| *value = plain(value));
+        }
+    }
+    Some(Value::Table(variables))
+}
+
+fn plain(value: &Value) -> Value {
+    match value {
+        Value::List(items) => Value::List(items.iter().map(plain).collect()),
+        _ => value.as_integer().map_or_else(|| value.clone(), Value::Integer),
+    }
+}
+
+/// The shape of `genome`, and what is added to each gene for the user, as ours cannot be negative.
+pub(super) fn genome_shape(keys: &Table) -> Result<(Shape, f64), Error> {
+    let genome = Section { path: "genome".to_owned(), keys };
+    let kinds = Domain::Choice(&["bits", "permutation", "integers", "reals"]);
+    let kind = genome.required("kind", kinds)?.to_string();
+    let has_bounds = kind == "integers" || kind == "reals";
+    genome.expect_keys(&["kind", "length", "min", "max"][..if has_bounds { 4 } else { 2 }])?;
+    let length = genome.number("length", Domain::Integer(1, MOST_GENES))? as usize;
+    match kind.as_str() {
+        "bits" => Ok((Shape::bits(length), 0.0)),
+        "permutation" => Ok((Shape::permutation(length), 0.0)),
+        _ => bounded_shape(&genome, length, kind == "integers"),
+    }
+}
+
+fn bounded_shape(genome: &Section<'_>, length: usize, whole: bool) -> Result<(Shape, f64), Error> {
+    let domain = if whole { WHOLE_BOUND } else { REAL_BOUND };
+    let (mins, maxes) =
+        (genome.bounds("min", domain, length)?, genome.bounds("max", domain, length)?);
+    if let ([min], [max]) = (&mins[..], &maxes[..]) {
+        if min >= max {
+            return Err(genome.refuse("min", "must be below `max`"));
+        }
+        if !whole {
+            return Ok((Shape::reals(length, *min..=*max), 0.0));
+        }
+        let span = u32::try_from((max - min) as u64).map_err(|_| {
+            genome.refuse("max", &format!("less `min` is past the limit of {}", u32::MAX))
+        })?;
+        return Ok((Shape::integers(length, 0..=span), *min));
+    }
+    let mut genes = Vec::new();
+    for (gene, (&min, &max)) in
+        mins.iter().cycle().zip(maxes.iter().cycle()).take(length).enumerate()
+    {
+        if min >= max {
+            let cause = format!("must be below `max`, but gene {gene} has {min} and {max}");
+            return Err(genome.refuse("min", &cause));
+        }
+        genes.push(number_between(format!("gene {gene}"), min, max, whole));
+    }
+    Ok((Shape::bounded(genes).map_err(|error| error.at("genome"))?, 0.0))
+}
+
+fn number_between(name: String, min: f64, max: f64, whole: bool) -> Variable {
+    if whole {
+        Variable::integer(name, min as i64..=max as i64)
+    } else {
+        Variable::real(name, min..=max)
+    }
+}
+
+/// The shape of `variables`, in the order of their names.
+pub(super) fn variables_shape(variables: &Table) -> Result<Shape, Error> {
+    let mut all = Vec::new();
+    for (name, definition) in variables {
+        // Checked under its full path, which leads to its line in the study.
+        let path = format!("variables.{name}");
+        variable(&path, &path, definition)?.check().map_err(|error| error.at("variables"))?;
+        all.push(variable(name, &path, definition)?);
+    }
+    Shape::variables(all).map_err(|error| error.at("variables"))
+}
+
+fn variable(name: &str, path: &str, definition: &Value) -> Result<Variable, Error> {
+    let refuse = |cause: &str| Error::new(format!("`{path}` {cause}")).at("variables");
+    let is_option = |option: &Value| match option {
+        Value::Real(real) => real.is_finite(),
+        Value::List(_) | Value::Table(_) => false,
+        _ => true,
+    };
+    match definition {
+        _ if name.is_empty() => Err(refuse("needs a name")),
+        Value::List(options) if options.iter().all(is_option) => {
+            Ok(choice_among(name, options.clone()))
+        }
+        Value::List(_) => Err(refuse("can be a choice among texts, numbers and truth values only")),
+        Value::Table(keys) => {
+            let section = Section { path: path.to_owned(), keys };
+            section.expect_keys(&["min", "max", "integer", "scale"])?;
+            let whole = section.optional("integer", Domain::Flag)? == Some(Value::Flag(true));
+            let domain = if whole { WHOLE_BOUND } else { REAL_BOUND };
+            let (min, max) = (section.number("min", domain)?, section.number("max", domain)?);
+            let number = number_between(name.to_owned(), min, max, whole);
+            let scale = section.optional("scale", Domain::Choice(&["linear", "log"]))?;
+            Ok(if scale == Some("log".into()) { number.logarithmic() } else { number })
+        }
+        _ => Err(refuse("must be a table such as { min = 0, max = 1 }, or a list of choices")),
+    }
+}
+
+/// A table inside `genome` or `variables`. Each message starts with the path of the key at fault.
+struct Section<'a> {
+    path: String,
+    keys: &'a Table,
+}
+
+impl Section<'_> {
+    fn refuse(&self, key: &str, cause: &str) -> Error {
+        let owner = if self.path == "genome" { "genome" } else { "variables" };
+        Error::new(format!("`{}.{key}` {cause}", self.path)).at(owner)
+    }
+
+    fn expect_keys(&self, known: &[&str]) -> Result<(), Error> {
+        match self.keys.keys().find(|key| !known.contains(&key.as_str())) {
+            Some(key) => {
+                Err(self.refuse(key, &format!("is an unknown key; {}", suggestion(key, known))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn checked(&self, key: &'static str, domain: Domain, value: &Value) -> Result<Value, Error> {
+        let parameter = Specification { name: key, help: "", domain, fallback: Fallback::Required };
+        parameter.check(value).map_err(|cause| self.refuse(key, &cause))
+    }
+
+    fn optional(&self, key: &'static str, domain: Domain) -> Result<Option<Value>, Error> {
+        self.keys.get(key).map(|value| self.checked(key, domain, value)).transpose()
+    }
+
+    fn required(&self, key: &'static str, domain: Domain) -> Result<Value, Error> {
+        let missing = || self.refuse(key, &format!("is missing: {}", domain.describe()));
+        self.optional(key, domain)?.ok_or_else(missing)
+    }
+
+    fn number(&self, key: &'static str, domain: Domain) -> Result<f64, Error> {
+        Ok(self.required(key, domain)?.as_real().expect("the domain holds only numbers"))
+    }
+
+    /// A bound for each gene, or a single one if all the genes share it.
+    fn bounds(&self, key: &'static str, domain: Domain, length: usize) -> Result<Vec<f64>, Error> {
+        let Some(Value::List(items)) = self.keys.get(key) else {
+            return Ok(vec![self.number(key, domain)?]);
+        };
+        if items.len() != length {
+            let cause = format!("is a list of {}, but `length` is {length}", items.len());
+            return Err(self.refuse(key, &cause));
+        }
+        let mut bounds = Vec::new();
+        for item in items {
+            bounds.extend(self.checked(key, domain, item)?.as_real());
+        }
+        if bounds.iter().all(|&bound| bound == bounds[0]) {
+            bounds.truncate(1);
+        }
+        Ok(bounds)
+    }
+}
