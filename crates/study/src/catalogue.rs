@@ -69,7 +69,11 @@ pub fn sections(registry: &Registry) -> Vec<Section> {
         registry.presets.iter().map(|preset| item(preset.name, headline(preset.text), &[]));
     sections.push(Section { title: "preset".into(), items: presets.collect() });
 
-    let plain = [schema::WHOLE, &[schema::ELITES, schema::CUTOFF, schema::PROPAGATE]].concat();
+    let plain = [
+        schema::WHOLE,
+        &[schema::INITIAL, schema::ELITES, schema::UNIQUE, schema::CUTOFF, schema::PROPAGATE],
+    ]
+    .concat();
     let tables = vec![
         item("(top)", "", schema::TOP),
         item(

@@ -40,23 +40,31 @@ impl ConfigurationError {
 pub struct Configuration {
     pub(crate) encoding: Option<String>,
     pub(crate) propagate: bool,
+    /// The members of all islands, unless some island has a size of its own.
     population: usize,
+    /// Whether each island of CMA-ES has its usual size, and not its share of the population.
+    has_own_sizes: bool,
     islands: usize,
+    /// The path of its file of starting members.
+    pub(crate) initial: Option<String>,
     /// The islands take these in turn. There is one, unless the study has `island` tables.
     pub(crate) island_kinds: Vec<IslandConfiguration>,
     migration: Option<Migration>,
 }
 
-/// What one island does in a generation.
+/// What one island does in a generation. Its optimizer decides which of the rest matter.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct IslandConfiguration {
+    pub optimizer: KindChoice,
     pub selection: Option<KindChoice>,
     pub crossover: Option<KindChoice>,
     pub mutation: Option<KindChoice>,
+    pub adaptation: Option<KindChoice>,
     pub replacement: Option<KindChoice>,
     pub local_search: Option<KindChoice>,
     pub scatter: Option<KindChoice>,
     pub elites: Elites,
+    pub unique: bool,
     pub cutoff: Cutoff,
     pub restart_after: Option<u64>,
 }
@@ -86,6 +94,12 @@ enum Amount {
     Share(f64),
 }
 
+impl IslandConfiguration {
+    pub fn is_genetic(&self) -> bool {
+        self.optimizer.name == schema::GA
+    }
+}
+
 impl Elites {
     pub fn among(&self, members: usize) -> usize {
         match self.amount {
@@ -106,7 +120,9 @@ impl Configuration {
             encoding: parameters.get("encoding").map(Value::to_string),
             propagate: parser.bind("", &[schema::PROPAGATE])?.flag("propagate"),
             population: whole.count("population"),
+            has_own_sizes: !parameters.contains_key("population"),
             islands,
+            initial: parameters.get("initial").map(Value::to_string),
             island_kinds: (0..overrides)
                 .map(|turn| parser.island(turn))
                 .collect::<Result<_, _>>()?,
@@ -127,8 +143,9 @@ impl Configuration {
     /// The elites of all islands together, unless some island has no use for elites.
     pub fn elites(&self, genes: usize) -> Option<usize> {
         let of_island = |(island, size): (&IslandConfiguration, usize)| {
-            let keeps_the_best = island.replacement.as_ref().is_some_and(|own| own.name == "plus");
-            (island.elites.matters && !keeps_the_best).then(|| island.elites.among(size))
+            let replacement = island.replacement.as_ref().map_or("", |own| &own.name);
+            let has_elites = island.is_genetic() && !schema::keeps_the_best(replacement);
+            (has_elites && island.elites.matters).then(|| island.elites.among(size))
         };
         self.sized_islands(genes).map(of_island).sum()
     }
@@ -137,14 +154,21 @@ impl Configuration {
     pub fn elite_count(&self) -> Option<usize> {
         let Amount::Count(count) = self.island_kinds[0].elites.amount else { return None };
         let is_same = |island: &IslandConfiguration| {
-            island.elites.matters && island.elites.amount == Amount::Count(count)
+            island.is_genetic()
+                && island.elites.matters
+                && island.elites.amount == Amount::Count(count)
         };
         self.island_kinds.iter().all(is_same).then_some(count)
     }
 
     /// Whether some island improves its children by local search.
     pub fn has_local_search(&self) -> bool {
-        self.island_kinds.iter().any(|island| island.local_search.is_some())
+        self.island_kinds.iter().any(|island| island.is_genetic() && island.local_search.is_some())
+    }
+
+    /// Whether some island adapts its mutation's rate.
+    pub fn has_adaptation(&self) -> bool {
+        self.island_kinds.iter().any(|island| island.is_genetic() && island.adaptation.is_some())
     }
 
     /// How members travel, if any do.
@@ -160,10 +184,16 @@ impl Configuration {
     /// Each island, with its number of members.
     pub(crate) fn sized_islands(
         &self,
-        _genes: usize,
+        genes: usize,
     ) -> impl Iterator<Item = (&IslandConfiguration, usize)> {
         let shares = split(self.population as u64, &vec![1; self.islands]);
-        self.island_kinds.iter().cycle().zip(shares).map(|(island, share)| (island, share as usize))
+        self.island_kinds.iter().cycle().zip(shares).map(move |(island, share)| {
+            if self.has_own_sizes && island.optimizer.name == schema::CMAES {
+                // Hansen's default, from "The CMA Evolution Strategy: A Tutorial".
+                return (island, 4 + (3.0 * libm::log(genes as f64)) as usize);
+            }
+            (island, share as usize)
+        })
     }
 }
 
@@ -188,14 +218,23 @@ impl Parser<'_> {
         let restart =
             self.bind(&format!("{}restart.", self.owner(turn, "restart.after")), schema::RESTART)?;
         let restart_after = restart.get("after").and_then(Value::as_integer);
+        let optimizer = self.kind(turn, "optimizer").unwrap_or_else(|| KindChoice {
+            family: "optimizer",
+            prefix: "optimizer.".into(),
+            name: schema::GA.into(),
+            values: Vec::new(),
+        });
         Ok(IslandConfiguration {
+            optimizer,
             selection: self.kind(turn, "selection"),
             crossover: self.kind(turn, "crossover"),
             mutation: self.kind(turn, "mutation"),
+            adaptation: self.kind(turn, "adaptation"),
             replacement: self.kind(turn, "replacement"),
             local_search: self.kind(turn, "local_search"),
             scatter: self.kind(turn, "scatter"),
             elites: self.elites(turn)?,
+            unique: self.bind(&self.owner(turn, "unique"), &[schema::UNIQUE])?.flag("unique"),
             cutoff: match cutoff.get("cutoff") {
                 Some(&Value::Real(fitness)) => Cutoff::Fitness(fitness),
                 _ => choose(&cutoff, "cutoff", [("worst", Cutoff::Worst), ("none", Cutoff::None)])?,

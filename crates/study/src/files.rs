@@ -63,6 +63,12 @@ impl Files<'_> {
         })
     }
 
+    /// The file of starting members at a path, which is also its source's name.
+    pub fn initial(&self, path: &str) -> Result<Source, Failure> {
+        let full = self.folder.join(path);
+        Ok(Source::new(path, full.display().to_string(), read_text(&full, MOST_FILE_BYTES)?))
+    }
+
     /// The absolute path and a digest of each file, which may be binary and of any size.
     pub fn digests(&self, patterns: &Node, purpose: Purpose) -> Result<Vec<Source>, Failure> {
         let found = find_sources(patterns, self.folder, digest)?;
@@ -168,10 +174,4 @@ pub fn instance_names(paths: &[&Path]) -> Vec<String> {
         }
     }
     names
-}
-
-/// A name as a CSV cell. A spreadsheet would run one that starts with `=`, `+`, `-` or `@`.
-pub(crate) fn as_cell(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "./" } else { "" };
-    format!("{guard}{}", name.replace(char::is_control, " "))
 }

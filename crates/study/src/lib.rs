@@ -24,6 +24,7 @@ mod configuration;
 mod failure;
 mod files;
 mod grid;
+mod initial;
 mod merge;
 mod node;
 mod phase;
@@ -34,6 +35,7 @@ mod schema;
 mod setting;
 mod setup;
 mod study;
+mod warnings;
 mod wildcards;
 
 pub use configuration::{Configuration, ConfigurationError, Parameters};

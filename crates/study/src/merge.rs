@@ -16,7 +16,9 @@ fn kind(node: &Node) -> Option<&str> {
 
 /// A table to merge key by key. A range is one value, though it is written as a table.
 fn is_mergeable(node: &Node) -> bool {
-    matches!(&node.data, Data::Table(table) if !table.contains_key("from"))
+    let is_range =
+        node.get("from").is_some() && node.get("steps").is_some() && kind(node).is_none();
+    matches!(node.data, Data::Table(_)) && !is_range
 }
 
 /// Merges key by key, except that a table naming another `kind` replaces the earlier one.

@@ -160,7 +160,8 @@ impl<'a> Group<'a> {
 
     /// The model with other stop rules and logs.
     pub fn assemble_with(&self, stop: Stop, log: Log) -> Result<Assembled, Failure> {
-        assemble(self.setting, self.instance, stop, log, &self.study.registry)
+        let Study { registry, initial_files, .. } = self.study;
+        assemble(self.setting, self.instance, stop, log, registry, initial_files)
             .map_err(|error| Failure::work(error.message))
     }
 }

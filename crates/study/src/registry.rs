@@ -7,12 +7,12 @@ use archipel_core::kinds::{self, Arguments, Constructor, Kind, Parameter};
 use archipel_core::operators::{Crossover, Mutation, Selection};
 use archipel_core::search::LocalSearch;
 use archipel_core::{Error, Instance, Optimizer, Problem};
-use archipel_optimizers::ga::{self, Part, Replacement, Scatter};
+use archipel_optimizers::ga::{self, Adaptation, Part, Replacement, Scatter};
 use archipel_problems::external::EXTERNAL;
 
 use crate::node::names;
 use crate::presets::{PRESETS, Preset};
-use crate::schema::FAMILIES;
+use crate::schema::{FAMILIES, GA, NSGA2};
 
 /// Builds an operator for a problem, or says why the two don't fit.
 pub(crate) type Build<Operator> =
@@ -22,7 +22,7 @@ pub(crate) type Build<Operator> =
 pub(crate) type BuildInstances =
     Arc<dyn Fn(&Arguments) -> Result<Vec<Instance>, Error> + Send + Sync>;
 
-/// Builds an optimizer for a problem and an island of some size.
+/// Builds an optimizer for a problem and an island of the given size.
 pub(crate) type BuildOptimizer =
     Arc<dyn Fn(&Arguments, &dyn Problem, usize) -> Result<Box<dyn Optimizer>, Error> + Send + Sync>;
 
@@ -34,10 +34,15 @@ pub(crate) enum Factory {
     Crossover(Build<Box<dyn Crossover>>),
     Mutation(Build<Box<dyn Mutation>>),
     LocalSearch(Build<Box<dyn LocalSearch>>),
-    Replacement(Build<Replacement>),
-    Scatter(Build<Scatter>),
-    #[expect(dead_code)]
+    Replacement(fn(&Arguments) -> Replacement),
+    Scatter(fn(&Arguments, &dyn Problem) -> Scatter),
+    /// It is also given the mutation's own rate.
+    Adaptation(fn(&Arguments, f64) -> Result<Adaptation, Error>),
     Optimizer(BuildOptimizer),
+    /// An optimizer that is put together from the study's operators.
+    GeneticAlgorithm,
+    /// An optimizer that takes the study's crossover and mutation.
+    Nsga2,
 }
 
 impl From<Constructor> for Factory {
@@ -82,10 +87,18 @@ impl Entry {
         Self { family, name: name.to_owned(), help, parameters, factory, origin }
     }
 
-    /// One of the GA's own parts.
-    fn of_part<Build>(family: &'static str, part: &Part<Build>, factory: Factory) -> Self {
+    fn built_in(family: &'static str, part: &Part<impl Sized>, factory: Factory) -> Self {
         let Part { name, help, parameters, .. } = *part;
         Self { family, name: name.to_owned(), help, parameters, factory, origin: Origin::BuiltIn }
+    }
+
+    /// Whether this optimizer has a use for one of an island's keys.
+    pub fn uses(&self, key: &str) -> bool {
+        match self.factory {
+            Factory::GeneticAlgorithm => true,
+            Factory::Nsga2 => matches!(key, "optimizer" | "crossover" | "mutation"),
+            _ => key == "optimizer",
+        }
     }
 
     /// A user's kind with no parameters.
@@ -108,22 +121,36 @@ impl RefUnwindSafe for Registry {}
 
 impl Default for Registry {
     fn default() -> Self {
+        let optimizer = |name, help, factory| {
+            Entry::built_in("optimizer", &Part { name, help, parameters: &[], build: () }, factory)
+        };
+        let mut entries = vec![
+            optimizer(
+                GA,
+                "a genetic algorithm, made of the operators below",
+                Factory::GeneticAlgorithm,
+            ),
+            optimizer(
+                NSGA2,
+                "NSGA-II for several objectives, with `crossover` and `mutation`",
+                Factory::Nsga2,
+            ),
+        ];
         let kinds = archipel_core::operator_kinds()
-            .chain([archipel_optimizers::KINDS, archipel_problems::KINDS].concat());
-        let replacements = ga::REPLACEMENTS.iter().map(|part| {
-            let build: Build<_> = Arc::new(|arguments, _| Ok((part.build)(arguments)));
-            Entry::of_part("replacement", part, Factory::Replacement(build))
-        });
-        let scatters = ga::SCATTERS.iter().map(|part| {
-            let build: Build<_> =
-                Arc::new(|arguments, problem| Ok((part.build)(arguments, problem)));
-            Entry::of_part("scatter", part, Factory::Scatter(build))
-        });
-        let entries = kinds
-            .map(|kind| Entry::of(kind, Origin::BuiltIn))
-            .chain(replacements.chain(scatters))
-            .chain([Entry::of(EXTERNAL, Origin::External)]);
-        entries.fold(Self { entries: Vec::new(), presets: PRESETS }, Self::with_entry)
+            .chain(archipel_optimizers::KINDS.iter().copied())
+            .chain(archipel_problems::KINDS.iter().copied());
+        entries.extend(kinds.map(|kind| Entry::of(kind, Origin::BuiltIn)));
+        entries.push(Entry::of(EXTERNAL, Origin::External));
+        for part in ga::REPLACEMENTS {
+            entries.push(Entry::built_in("replacement", part, Factory::Replacement(part.build)));
+        }
+        for part in ga::SCATTERS {
+            entries.push(Entry::built_in("scatter", part, Factory::Scatter(part.build)));
+        }
+        for part in ga::ADAPTATIONS {
+            entries.push(Entry::built_in("adaptation", part, Factory::Adaptation(part.build)));
+        }
+        entries.into_iter().fold(Self { entries: Vec::new(), presets: PRESETS }, Self::with_entry)
     }
 }
 

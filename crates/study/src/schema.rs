@@ -1,9 +1,10 @@
 //! The keys of a study that belong to no kind.
 
-use archipel_core::genome::Shape;
+use archipel_core::Description;
 use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
-use archipel_core::operators::{default_crossover, default_mutation};
+use archipel_core::operators;
 use archipel_islands::Topology;
+use archipel_optimizers::nsga2;
 
 use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS, MOST_RUNS, MOST_SETTINGS};
 
@@ -101,6 +102,7 @@ pub(crate) const LOG: &[Parameter] = &[
     ),
     Parameter::flag("islands", "also write islands.csv"),
     Parameter::flag("migrations", "also write migrations.csv"),
+    Parameter::flag("population", "also write populations.csv, with each run's final members"),
 ];
 
 pub(crate) const RANGE: &[Parameter] = &[
@@ -115,7 +117,13 @@ pub(crate) const PROPAGATE: Parameter =
 
 /// The plain keys that hold for all of an algorithm's islands.
 pub(crate) const WHOLE: &[Parameter] = &[
-    Parameter::integer("population", 1, MOST_MEMBERS, "members, over all islands").default(100.0),
+    Parameter::integer(
+        "population",
+        1,
+        MOST_MEMBERS,
+        "members, over all islands; `cmaes` has its own default",
+    )
+    .default(100.0),
     Parameter::integer("islands", 1, MOST_ISLANDS, "one island is the standard GA").default(1.0),
 ];
 
@@ -132,6 +140,17 @@ pub(crate) const ELITES: Parameter = Specification::parameter(
     }),
     Fallback::Number(0.02),
     "the best that survive, on each island",
+);
+
+pub(crate) const UNIQUE: Parameter =
+    Parameter::flag("unique", "no two members of an island are alike");
+
+pub(crate) const INITIAL: Parameter = optional(
+    "initial",
+    Domain::Other("the path of a file, or \"none\"", |value| {
+        value.as_text().filter(|path| !path.is_empty()).map(|path| Value::Text(as_cell(path)))
+    }),
+    "a file of starting members: one `solution` a line, or a CSV with that column",
 );
 
 pub(crate) const CUTOFF: Parameter = Specification::parameter(
@@ -185,18 +204,32 @@ pub(crate) fn edges(value: &Value) -> Option<Vec<(usize, usize)>> {
 /// A table of an algorithm that names a kind of operator.
 pub(crate) struct Family {
     pub name: &'static str,
-    pub default: fn(&Shape) -> &'static str,
+    pub default: fn(&Description) -> &'static str,
     /// Whether `kind = "none"` turns it off.
     pub optional: bool,
     /// The parameters that the engine adds to every kind.
     pub common: &'static [Parameter],
 }
 
+pub(crate) const GA: &str = "ga";
+pub(crate) const NSGA2: &str = "nsga2";
+/// The optimizer whose islands have a size of their own where a study gives no `population`.
+pub(crate) const CMAES: &str = "cmaes";
+
 pub(crate) const FAMILIES: &[Family] = &[
+    Family {
+        name: "optimizer",
+        default: |problem| if problem.objectives.is_some() { NSGA2 } else { GA },
+        optional: false,
+        common: &[],
+    },
     Family { name: "selection", default: |_| "tournament", optional: false, common: &[] },
     Family {
         name: "crossover",
-        default: default_crossover,
+        default: |problem| match problem.objectives {
+            None => operators::default_crossover(&problem.shape),
+            Some(_) => nsga2::default_crossover(&problem.shape),
+        },
         optional: true,
         common: &[Parameter::real(
             "rate",
@@ -206,7 +239,16 @@ pub(crate) const FAMILIES: &[Family] = &[
         )
         .default(0.9)],
     },
-    Family { name: "mutation", default: default_mutation, optional: true, common: &[] },
+    Family {
+        name: "mutation",
+        default: |problem| match problem.objectives {
+            None => operators::default_mutation(&problem.shape),
+            Some(_) => nsga2::default_mutation(&problem.shape),
+        },
+        optional: true,
+        common: &[],
+    },
+    Family { name: "adaptation", default: |_| "none", optional: true, common: &[] },
     Family { name: "replacement", default: |_| "generational", optional: false, common: &[] },
     Family {
         name: "local_search",
@@ -230,11 +272,15 @@ pub(crate) const ALGORITHM_KEYS: &[&str] = &[
     "propagate",
     "population",
     "islands",
+    "initial",
+    "optimizer",
     "elites",
     "selection",
     "crossover",
     "mutation",
+    "adaptation",
     "replacement",
+    "unique",
     "local_search",
     "cutoff",
     "scatter",
@@ -247,16 +293,24 @@ pub(crate) const ALGORITHM_KEYS: &[&str] = &[
 
 /// The keys in which islands may differ.
 pub(crate) const ISLAND_KEYS: &[&str] = &[
+    "optimizer",
     "elites",
     "selection",
     "crossover",
     "mutation",
+    "adaptation",
     "replacement",
+    "unique",
     "local_search",
     "cutoff",
     "scatter",
     "restart",
 ];
+
+/// Parameters that the first release lacked, each with the value that it then had in effect. A
+/// study in which one has no other value gets no column for it.
+pub(crate) const LATER_PARAMETERS: &[(&str, &str)] =
+    &[("optimizer.kind", GA), ("adaptation.kind", "none"), ("unique", "false")];
 
 /// The key that a bare word stands for in a table, as in `selection = "rank"`.
 pub(crate) fn leading_key(table: &str) -> Option<&'static str> {
@@ -282,4 +336,21 @@ pub(crate) fn top_key(name: &str) -> &str {
 /// Where a dotted name comes among labels and columns.
 pub(crate) fn rank(name: &str) -> usize {
     ALGORITHM_KEYS.iter().position(|key| *key == top_key(name)).unwrap_or(usize::MAX)
+}
+
+/// A name as a CSV cell. A spreadsheet would run one that starts with `=`, `+`, `-` or `@`.
+pub(crate) fn as_cell(name: &str) -> String {
+    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "./" } else { "" };
+    format!("{guard}{}", name.replace(char::is_control, " "))
+}
+
+/// Whether a replacement never loses the best members, and so has no need of elites.
+pub(crate) fn keeps_the_best(replacement: &str) -> bool {
+    matches!(replacement, "plus" | "crowding")
+}
+
+/// A dotted name without the `island.0.` that may lead it.
+pub(crate) fn without_island(name: &str) -> &str {
+    let within = name.strip_prefix("island.").and_then(|rest| rest.split_once('.'));
+    within.map_or(name, |(_, plain)| plain)
 }

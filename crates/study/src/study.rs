@@ -3,22 +3,23 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use archipel_core::kinds::{Source, Value};
-use indexmap::{IndexMap, IndexSet};
+use archipel_core::kinds::{Source, Specification, Value};
+use indexmap::IndexSet;
 
 use crate::assembly::assemble;
 use crate::configuration::ConfigurationError;
 use crate::failure::{Document, Failure};
 use crate::files::{Files, InputFile, Purpose, read_text};
-use crate::grid::{Expansion, Layers, Resolver, Sample};
+use crate::grid::{Expander, Expansion, Layers, Resolver, Sample};
+use crate::initial::{InitialFile, InitialFiles};
 use crate::limits::{MOST_RUNS, MOST_SETTINGS, MOST_STUDY_BYTES};
 use crate::merge::merge;
-use crate::node::Node;
+use crate::node::{Data, Node};
 use crate::phase::Phase;
 use crate::registry::Registry;
-use crate::schema;
 use crate::setting::Algorithm;
 use crate::setup::{PhaseSetup, Setup, StudyInstance};
+use crate::{schema, warnings};
 
 /// A study in which every setting is known to work on every instance.
 pub struct Study {
@@ -34,6 +35,7 @@ pub struct Study {
     pub text: Option<String>,
     /// Each `--set` that was applied to that.
     pub sets: Vec<String>,
+    pub(crate) initial_files: InitialFiles,
     warnings: Vec<String>,
 }
 
@@ -116,37 +118,60 @@ impl Study {
         if algorithms.is_empty() || algorithms.iter().any(|own| own.settings.is_empty()) {
             return Err(Failure::input("an algorithm has no settings"));
         }
-        let columns = check(&setup, &algorithms, registry, |_, _, _, error| Failure::input(error))?;
-        let (text, sets, warnings) = Default::default();
-        Ok(Self { setup, algorithms, registry: registry.clone(), columns, text, sets, warnings })
+        let mut initial_files = InitialFiles::new();
+        for file in copies.iter().filter(|file| file.purpose == Purpose::Initial) {
+            add_initial_file(file.source.clone(), &mut setup, &mut initial_files)
+                .map_err(Failure::input)?;
+        }
+        let refuse = |_, _, _: &StudyInstance, error| Failure::input(error);
+        let columns = check(&setup, &algorithms, registry, &initial_files, refuse)?;
+        let (registry, (text, sets, warnings)) = (registry.clone(), Default::default());
+        Ok(Self { setup, algorithms, registry, columns, text, sets, initial_files, warnings })
     }
 
-    fn expand(setup: Setup, layers: &Layers, registry: &Registry) -> Result<Self, Failure> {
-        let resolvers = Resolver::for_classes(&setup.classes(), registry)?;
-        let by_class = resolvers.iter().map(|own| layers.algorithms(registry.presets, own.kind));
+    fn expand(mut setup: Setup, layers: &Layers, registry: &Registry) -> Result<Self, Failure> {
+        let classes = setup.classes().into_iter();
+        let by_class = classes.map(|first| layers.algorithms(registry.presets, &first.kind));
         let by_class: Vec<_> = by_class.collect::<Result<_, _>>()?;
-        let sample = setup.samples.map(|size| Sample { size, seed: setup.seed });
+        let mut initial_files = InitialFiles::new();
+        for table in by_class.iter().flatten().flat_map(|(_, tables)| tables) {
+            if let Some(paths) = table.get("initial") {
+                read_initial_files(paths, &mut setup, &mut initial_files)?;
+            }
+        }
+
+        let expander = Expander {
+            resolvers: Resolver::for_classes(&setup.classes(), registry)?,
+            initial_files: &initial_files,
+            sample: setup.samples.map(|size| Sample { size, seed: setup.seed }),
+        };
         let (mut expansions, mut settings) = (Vec::new(), 0);
         for (index, (name, _)) in by_class[0].iter().enumerate() {
             let tables: Vec<&[Node]> = by_class.iter().map(|own| &own[index].1[..]).collect();
-            let expansion = Expansion::new(name, &tables, &resolvers, sample)?;
+            let expansion = Expansion::new(name, &tables, &expander)?;
             settings += expansion.count();
             check_size(&setup, settings)
                 .map_err(|message| layers.root.nearest("replicates").refuse(message))?;
             expansions.push(expansion);
         }
-
-        let mut effects: Vec<_> = expansions.iter().flat_map(Expansion::effects).collect();
+        let effects = expansions.iter().flat_map(Expansion::effects).collect();
+        for (parameter, usual) in schema::LATER_PARAMETERS {
+            if !expansions.iter().any(|expansion| expansion.departs_from(parameter, usual)) {
+                expansions.iter_mut().for_each(|expansion| expansion.leave_out(parameter));
+            }
+        }
         let algorithms: Vec<Algorithm> =
             expansions.iter_mut().map(Expansion::take_algorithm).collect::<Result<_, _>>()?;
-        effects.extend(algorithms.iter().filter_map(|own| migration_effect(&layers.root, own)));
-        let columns =
-            check(&setup, &algorithms, registry, |algorithm, setting, instance, error| {
-                expansions[algorithm].refuse(setting, instance.class, &error)
-            })?;
-        let warnings = idle_keys(effects).chain(setup.warnings.iter().cloned()).collect();
-        let (text, sets) = Default::default();
-        Ok(Self { setup, algorithms, registry: registry.clone(), columns, text, sets, warnings })
+
+        let refuse = |algorithm: usize, setting, instance: &StudyInstance, error| {
+            expansions[algorithm].refuse(setting, instance.class, &error)
+        };
+        let columns = check(&setup, &algorithms, registry, &initial_files, refuse)?;
+        let mut warnings = warnings::idle_keys(&layers.root, &algorithms, effects);
+        warnings.extend(setup.warnings.iter().cloned());
+        warnings.extend(warnings::unused_members(&setup, &algorithms, &initial_files));
+        let (registry, (text, sets)) = (registry.clone(), Default::default());
+        Ok(Self { setup, algorithms, registry, columns, text, sets, initial_files, warnings })
     }
 
     /// What is odd about the study, though it can run.
@@ -175,12 +200,42 @@ fn tree(values: &impl serde::Serialize) -> Result<Node, Failure> {
     Node::from_value(&toml::Value::try_from(values).map_err(Failure::input)?, "study")
 }
 
+/// Reads each file that an algorithm's `initial` names, which may be an axis.
+fn read_initial_files(
+    paths: &Node,
+    setup: &mut Setup,
+    files: &mut InitialFiles,
+) -> Result<(), Failure> {
+    if let Data::List(options) = &paths.data {
+        return options.iter().try_for_each(|option| read_initial_files(option, setup, files));
+    }
+    let path = paths.checked("", Specification::of(&schema::INITIAL))?.to_string();
+    if path == "none" || files.contains_key(&path) {
+        return Ok(());
+    }
+    let source = Files { folder: &setup.folder, given: None }.initial(&path);
+    let source = source.map_err(|failure| paths.refuse(failure))?;
+    add_initial_file(source, setup, files).map_err(|cause| paths.refuse(cause))
+}
+
+fn add_initial_file(
+    source: Source,
+    setup: &mut Setup,
+    files: &mut InitialFiles,
+) -> Result<(), String> {
+    let file = InitialFile::read(&source, &Vec::from_iter(setup.instances()))?;
+    files.insert(source.name.clone(), file);
+    setup.files.push(InputFile { purpose: Purpose::Initial, source });
+    Ok(())
+}
+
 /// Tries every setting on every instance, and returns the names of their parameters in order.
 /// `refuse` is told the indices of the algorithm and the setting that failed.
 fn check(
     setup: &Setup,
     algorithms: &[Algorithm],
     registry: &Registry,
+    initial_files: &InitialFiles,
     refuse: impl Fn(usize, usize, &StudyInstance, ConfigurationError) -> Failure,
 ) -> Result<Vec<String>, Failure> {
     let (mut columns, mut seen) = (IndexSet::new(), HashSet::new());
@@ -189,7 +244,8 @@ fn check(
         for (setting_index, setting) in algorithm.settings.iter().enumerate() {
             columns.extend(setting.parameters.keys().cloned());
             for instance in &instances {
-                match assemble(setting, instance, instance.stop, setup.log, registry) {
+                match assemble(setting, instance, instance.stop, setup.log, registry, initial_files)
+                {
                     Ok(assembled) => columns.extend(assembled.derived.into_keys()),
                     Err(ConfigurationError { key, message }) => {
                         let title = format!("{} {}", algorithm.name, setting.label);
@@ -206,23 +262,6 @@ fn check(
     let mut columns = Vec::from_iter(columns);
     columns.sort_by_key(|name| schema::rank(name));
     Ok(columns)
-}
-
-/// If an algorithm's own table has `migration`: the warning for that, and whether it has an effect.
-fn migration_effect(root: &Node, algorithm: &Algorithm) -> Option<(String, bool)> {
-    let Algorithm { name, settings, .. } = algorithm;
-    root.get("algorithm")?.get(name)?.get("migration")?;
-    let warning = format!("`{name}` has `migration`, but one island; set `islands`");
-    Some((warning, settings.iter().any(|setting| setting.islands() > 1)))
-}
-
-/// Warns of what has an effect on no algorithm, which is usually a slip.
-fn idle_keys(effects: Vec<(String, bool)>) -> impl Iterator<Item = String> {
-    let mut anywhere: IndexMap<String, bool> = IndexMap::new();
-    for (warning, matters) in effects {
-        *anywhere.entry(warning).or_default() |= matters;
-    }
-    anywhere.into_iter().filter(|(_, matters)| !matters).map(|(warning, _)| warning)
 }
 
 fn runs(phase: &PhaseSetup, settings: usize) -> u128 {

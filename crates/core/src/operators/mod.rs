@@ -9,7 +9,7 @@ mod chance;
 pub use chance::Chance;
 pub use crossover::default_crossover;
 pub use mutation::{default_mutation, shake};
-pub use selection::{Uniform as UniformSelection, share_of};
+pub use selection::{Uniform as UniformSelection, share_of, tournament};
 
 pub use crate::context::{Context, clear_search_memory, set_mutation_rate};
 use crate::genome::Shape;

@@ -14,6 +14,11 @@ pub fn share_of(share: f64, total: usize) -> usize {
     ((share * total as f64 + 1e-9) as usize).max(1)
 }
 
+/// Tournaments of this size.
+pub fn tournament(size: usize) -> Box<dyn Selection> {
+    Box::new(Tournament { size })
+}
+
 /// `count` draws of 32 random bits.
 fn draws<'a>(count: usize, context: &'a mut Context<'_>) -> &'a [u32] {
     let words = room(&mut context.scratch.words, count.div_ceil(2));

@@ -3,7 +3,7 @@
 use crate::failure::Failure;
 use crate::limits::MOST_SETTINGS;
 use crate::node::{Data, Node, Table, names};
-use crate::schema::{RANGE, short_name};
+use crate::schema::{RANGE, leading_key, short_name};
 
 /// The option taken at an axis, and of how many.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -135,6 +135,13 @@ impl<'a> Grid<'a> {
     }
 }
 
+/// An operator's own table is never a range, though the operator may have a `from` or a `to`.
+fn is_range(table: &Node, path: &str) -> bool {
+    let keys: Vec<&str> = path.split('.').collect();
+    let is_operator = matches!(keys[..], [key] | ["island", _, key] if leading_key(key).is_some());
+    !path.is_empty() && !is_operator && (table.get("from").is_some() || table.get("to").is_some())
+}
+
 impl Descent<'_> {
     fn choose(&mut self, node: &Node, path: &str) -> Result<Node, Failure> {
         let within =
@@ -152,11 +159,7 @@ impl Descent<'_> {
                 let option = &options[self.pick(node, path, options.len())?];
                 return Ok(Node { shared: node.shared, ..self.choose(option, path)? });
             }
-            Data::Table(table)
-                if !path.is_empty() && (table.contains_key("from") || table.contains_key("to")) =>
-            {
-                Data::Step(self.step(node, path)?)
-            }
+            Data::Table(_) if is_range(node, path) => Data::Step(self.step(node, path)?),
             Data::Table(table) => {
                 let chosen = table
                     .iter()

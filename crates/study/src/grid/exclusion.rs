@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use archipel_core::kinds::{Number, Value};
 
-use super::resolution::{Resolution, Resolver};
+use super::parameters::Resolution;
+use super::resolution::Resolver;
 use crate::failure::Failure;
 use crate::node::{Data, Node};
 use crate::schema;

@@ -7,19 +7,29 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::axes::{Grid, Pick, Point};
 use super::exclusion::Exclusions;
-use super::resolution::{Resolution, Resolved, Resolver};
+use super::parameters::{Resolution, Resolved};
+use super::resolution::Resolver;
 use super::sampling::{Sample, Sampler};
 use crate::configuration::ConfigurationError;
 use crate::failure::Failure;
+use crate::initial::InitialFiles;
 use crate::limits::MOST_SETTINGS;
 use crate::node::Node;
 use crate::setting::{Algorithm, Setting};
 use crate::{identity, schema};
 
+/// What the expansions of a study's algorithms share.
+pub(crate) struct Expander<'a> {
+    /// One for each class of instance.
+    pub resolvers: Vec<Resolver<'a>>,
+    pub initial_files: &'a InitialFiles,
+    pub sample: Option<Sample>,
+}
+
 /// An algorithm's settings in the making, and the way back from each to what the user wrote.
 pub(crate) struct Expansion<'a> {
     pub name: &'a str,
-    resolvers: &'a [Resolver<'a>],
+    expander: &'a Expander<'a>,
     /// One for each preset on an axis of presets, or the only one.
     branches: Vec<Branch<'a>>,
     /// By their ids.
@@ -45,14 +55,13 @@ struct Draft {
 }
 
 impl<'a> Expansion<'a> {
-    /// `tables` and `resolvers` have an entry for each class of instance. That of `tables` holds
-    /// the algorithm's merged table under each of its presets.
+    /// `tables` has, for each class of instance, the algorithm's merged table under each preset.
     pub fn new(
         name: &'a str,
         tables: &[&'a [Node]],
-        resolvers: &'a [Resolver<'a>],
-        sample: Option<Sample>,
+        expander: &'a Expander<'a>,
     ) -> Result<Self, Failure> {
+        let resolvers = &expander.resolvers;
         let mut branches = Vec::new();
         for (index, table) in tables[0].iter().enumerate() {
             let check_name = |name: &str, node: &Node| resolvers[0].check_name(name, node);
@@ -65,8 +74,8 @@ impl<'a> Expansion<'a> {
             });
         }
         let (drafts, axes) = Default::default();
-        let mut expansion = Self { name, resolvers, branches, drafts, axes, is_whole: true };
-        match sample {
+        let mut expansion = Self { name, expander, branches, drafts, axes, is_whole: true };
+        match expander.sample {
             None => expansion.add_all()?,
             Some(sample) => expansion.add_sample(sample)?,
         }
@@ -110,7 +119,8 @@ impl<'a> Expansion<'a> {
         if matching.count() > 0 {
             return Ok(());
         }
-        let (id, origin) = (setting_id(&resolutions), (branch, point.picks));
+        let (id, origin) =
+            (setting_id(&resolutions, self.expander.initial_files), (branch, point.picks));
         if self.drafts.get(&id).is_none_or(|equal| origin < equal.origin) {
             self.axes.extend(point.axes.into_iter().map(|(path, _)| path));
             self.axes.extend((self.branches.len() > 1).then(|| "preset".to_owned()));
@@ -121,13 +131,13 @@ impl<'a> Expansion<'a> {
 
     /// A point's parameters for each class of instance.
     fn resolve(&self, branch: &Branch<'_>, point: &Point) -> Result<Vec<Resolution>, Failure> {
-        let mut resolutions = vec![self.resolvers[0].resolve(&point.table)?];
-        for (grid, resolver) in branch.grids.iter().zip(self.resolvers).skip(1) {
+        let mut resolutions = vec![self.expander.resolvers[0].resolve(&point.table)?];
+        for (grid, resolver) in branch.grids.iter().zip(&self.expander.resolvers).skip(1) {
             let own = grid.counterpart(point)?.map_err(|axis| {
                 branch.table.nearest("preset").refuse(format!(
                     "this preset treats the axis `{axis}` differently for {} and {}; \
                      write the axis in the algorithm's own table",
-                    self.resolvers[0].kind, resolver.kind
+                    self.expander.resolvers[0].kind, resolver.kind
                 ))
             })?;
             resolutions.push(resolver.resolve(&own.table)?);
@@ -173,6 +183,23 @@ impl<'a> Expansion<'a> {
             effects.push((warning, paths.contains(axis.as_str())));
         }
         effects
+    }
+
+    /// Whether some setting or island gives a parameter a value other than `usual`, or sweeps it.
+    pub fn departs_from(&self, parameter: &str, usual: &str) -> bool {
+        let departs = |(name, resolved): (&String, &Resolved)| {
+            schema::without_island(name) == parameter
+                && (name != parameter || resolved.value.to_string() != usual)
+        };
+        let is_swept = |axis: &String| schema::short_name(axis) == schema::short_name(parameter);
+        self.axes.iter().any(is_swept) || self.resolutions().flatten().any(departs)
+    }
+
+    /// Takes a parameter that has its default everywhere out of the settings.
+    pub fn leave_out(&mut self, parameter: &str) {
+        for resolution in self.drafts.values_mut().flat_map(|draft| &mut draft.resolutions) {
+            resolution.shift_remove(parameter);
+        }
     }
 
     /// The parameters that are axes themselves, or that an axis of tables spells out and varies.
@@ -235,10 +262,16 @@ fn paths_to(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Where all classes agree on the id, as under their own defaults, it is that of a plain study.
-fn setting_id(resolutions: &[Resolution]) -> String {
+fn setting_id(resolutions: &[Resolution], initial_files: &InitialFiles) -> String {
     let id = |resolution: &Resolution| {
         let changed = resolution.iter().filter(|(_, resolved)| !resolved.is_default);
-        identity::setting_id(changed.map(|(name, resolved)| (name.as_str(), &resolved.value)))
+        let values = changed.map(|(name, resolved)| (name.as_str(), &resolved.value));
+        // The content of `initial` counts, and not its path.
+        let file =
+            resolution.get("initial").and_then(|path| initial_files.get(path.value.as_text()?));
+        let digest = file.map(|file| Value::Text(format!("{:016x}", file.digest)));
+        let values = values.filter(|(name, _)| *name != "initial");
+        identity::setting_id(values.chain(digest.iter().map(|digest| ("initial", digest))))
     };
     let mut ids: Vec<String> = resolutions.iter().map(id).collect();
     if ids.iter().all(|id| *id == ids[0]) {

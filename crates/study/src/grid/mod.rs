@@ -8,10 +8,11 @@ mod axes;
 mod exclusion;
 mod expansion;
 mod layers;
+mod parameters;
 mod resolution;
 mod sampling;
 
-pub(crate) use expansion::Expansion;
+pub(crate) use expansion::{Expander, Expansion};
 pub(crate) use layers::Layers;
 pub(crate) use resolution::Resolver;
 pub(crate) use sampling::Sample;

@@ -1,25 +1,18 @@
 //! One point of a grid as flat, checked parameters, without those that cannot matter.
 
-use archipel_core::genome::Shape;
-use archipel_core::kinds::{Parameter, Specification, Value, suggestion};
-use indexmap::{IndexMap, IndexSet};
+use std::collections::HashSet;
 
+use archipel_core::Description;
+use archipel_core::kinds::{Parameter, Value, suggestion};
+use indexmap::IndexSet;
+
+use super::parameters::{Resolution, Resolved, keys_of, read, read_kind, read_section};
 use crate::failure::Failure;
 use crate::merge::merge;
 use crate::node::{Node, names};
-use crate::registry::Registry;
-use crate::schema::{self, ALGORITHM_KEYS, FAMILIES, Family, ISLAND_KEYS, top_key};
+use crate::registry::{Entry, Origin, Registry};
+use crate::schema::{self, ALGORITHM_KEYS, FAMILIES, ISLAND_KEYS, top_key};
 use crate::setup::StudyInstance;
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Resolved {
-    pub value: Value,
-    pub is_default: bool,
-    /// Whether the study or a preset spells it out.
-    pub written: bool,
-}
-
-pub(super) type Resolution = IndexMap<String, Resolved>;
 
 /// Resolves points for one class of instance.
 pub(crate) struct Resolver<'a> {
@@ -29,8 +22,8 @@ pub(crate) struct Resolver<'a> {
     encodings: &'static [&'static str],
     /// Whether a problem of the study has encodings, if not this one.
     study_has_encodings: bool,
-    /// The genome of the class's first instance, in each encoding or in its only one.
-    shapes: Vec<Shape>,
+    /// The class's first instance, in each encoding or in its only one.
+    descriptions: Vec<Description>,
     /// Every dotted name that an algorithm could have.
     known_names: IndexSet<String>,
 }
@@ -44,10 +37,10 @@ impl<'a> Resolver<'a> {
         let study_has_encodings = instances.iter().any(|own| !own.problem.encodings().is_empty());
         let mut resolvers = Vec::new();
         for StudyInstance { problem, kind, .. } in instances {
-            let (encodings, mut shapes) = (problem.encodings(), vec![problem.describe().shape]);
+            let (encodings, mut descriptions) = (problem.encodings(), vec![problem.describe()]);
             for encoding in encodings.iter().skip(1) {
                 let encoded = problem.encoded(encoding, false).map_err(Failure::input)?;
-                shapes.push(encoded.describe().shape);
+                descriptions.push(encoded.describe());
             }
             let known_names = known_names(registry);
             resolvers.push(Self {
@@ -55,7 +48,7 @@ impl<'a> Resolver<'a> {
                 kind,
                 encodings,
                 study_has_encodings,
-                shapes,
+                descriptions,
                 known_names,
             });
         }
@@ -65,45 +58,67 @@ impl<'a> Resolver<'a> {
     pub(super) fn resolve(&self, table: &Node) -> Result<Resolution, Failure> {
         table.expect_keys("an algorithm", ALGORITHM_KEYS)?;
         let mut all = Resolution::new();
-        let shape = self.encoding(table, &mut all)?;
-        read(table, "", schema::WHOLE, shape, &mut all)?;
-        all.extend(self.island(table, shape)?);
+        let problem = self.encoding(table, &mut all)?;
+        read(table, "", schema::WHOLE, problem, &mut all)?;
+        read(table, "", &[schema::INITIAL], problem, &mut all)?;
+        if all.get("initial").is_some_and(|path| path.value == "none".into()) {
+            all.shift_remove("initial");
+        }
+        all.extend(self.island(table, problem)?);
 
         let islands = all["islands"].value.as_integer().unwrap_or(1) as usize;
-        let migration = migration(table, shape)?;
+        let migration = migration(table, problem)?;
         if islands > 1 {
             all.extend(migration);
         }
-        self.unlike_islands(table, shape, islands, &mut all)?;
+        let optimizers = self.unlike_islands(table, problem, islands, &mut all)?;
+        let is_used = |key: &str| optimizers.iter().any(|optimizer| optimizer.uses(key));
+        all.retain(|name, _| !ISLAND_KEYS.contains(&top_key(name)) || is_used(top_key(name)));
+        if optimizers.iter().any(|own| own.origin == Origin::BuiltIn && own.name == schema::CMAES) {
+            // Its default depends on the instance, so any number that is written is a change.
+            all["population"].is_default = false;
+            all.retain(|name, resolved| name != "population" || resolved.written);
+        }
         all.sort_by(|a, _, b, _| schema::rank(a).cmp(&schema::rank(b)));
         Ok(all)
     }
 
-    /// Adds what each `island` table changes, as `island.0.mutation.rate` and so on.
+    /// Adds what each `island` table changes, as `island.0.mutation.rate` and so on. Returns the
+    /// optimizers that the islands have.
     fn unlike_islands(
         &self,
         table: &Node,
-        shape: &Shape,
+        problem: &Description,
         islands: usize,
         all: &mut Resolution,
-    ) -> Result<(), Failure> {
+    ) -> Result<Vec<&'a Entry>, Failure> {
         let overrides = table.get("island").map_or(&[][..], Node::items);
         if overrides.is_empty() {
-            return Ok(());
+            return Ok(vec![self.optimizer(all)]);
         }
-        let shared = table.without(&["island"]);
+        let (shared, mut optimizers) = (table.without(&["island"]), Vec::new());
         for (index, keys) in overrides.iter().enumerate() {
             keys.expect_keys("an island's table", ISLAND_KEYS)?;
+            let own = self.island(&merge(shared.clone(), keys.clone()), problem)?;
             // A table past the last island is checked, and has no effect.
-            let own = self.island(&merge(shared.clone(), keys.clone()), shape)?;
-            for (name, resolved) in own.into_iter().filter(|_| index < islands) {
-                if keys.get(top_key(&name)).is_none() && all.contains_key(&name) {
-                    continue;
+            if index >= islands {
+                continue;
+            }
+            optimizers.push(self.optimizer(&own));
+            let differing: HashSet<String> = (own.iter())
+                .filter(|(name, own)| all.get(*name).is_none_or(|common| common.value != own.value))
+                .map(|(name, _)| top_key(name).to_owned())
+                .collect();
+            for (name, resolved) in own {
+                if keys.get(top_key(&name)).is_some() || differing.contains(top_key(&name)) {
+                    // Even a default kind says something: that the island does not follow the others.
+                    let is_leading = schema::short_name(&name) == top_key(&name);
+                    let is_default = resolved.is_default && !is_leading;
+                    all.insert(
+                        format!("island.{index}.{name}"),
+                        Resolved { is_default, ..resolved },
+                    );
                 }
-                // Even a default says something here: that the island does not follow the others.
-                let is_leading = schema::short_name(&name) == top_key(&name);
-                let is_default = resolved.is_default && !is_leading;
-                all.insert(format!("island.{index}.{name}"), Resolved { is_default, ..resolved });
             }
         }
         let value = Value::Integer(overrides.len().min(islands) as i64);
@@ -111,10 +126,15 @@ impl<'a> Resolver<'a> {
             "island.overrides".into(),
             Resolved { value, is_default: false, written: false },
         );
-        Ok(())
+        Ok(optimizers)
     }
 
-    fn encoding(&self, table: &Node, all: &mut Resolution) -> Result<&Shape, Failure> {
+    fn optimizer(&self, island: &Resolution) -> &'a Entry {
+        let name = island["optimizer.kind"].value.to_string();
+        self.registry.find("optimizer", &name).expect("a resolved optimizer is in the registry")
+    }
+
+    fn encoding(&self, table: &Node, all: &mut Resolution) -> Result<&Description, Failure> {
         if self.encodings.is_empty() {
             let propagate =
                 table.get("propagate").filter(|node| node.value() != Value::Flag(false));
@@ -122,80 +142,51 @@ impl<'a> Resolver<'a> {
                 Some(node) => Err(node.refuse(
                     "`encoding` and `propagate` are for Sudoku and Futoshiki, not this problem",
                 )),
-                None => Ok(&self.shapes[0]),
+                None => Ok(&self.descriptions[0]),
             };
         }
         read(
             table,
             "",
             &[Parameter::choice("encoding", self.encodings, ""), schema::PROPAGATE],
-            &self.shapes[0],
+            &self.descriptions[0],
             all,
         )?;
         let chosen =
             self.encodings.iter().position(|&name| Some(name) == all["encoding"].value.as_text());
-        Ok(&self.shapes[chosen.unwrap_or(0)])
+        Ok(&self.descriptions[chosen.unwrap_or(0)])
     }
 
     /// The parameters in which islands may differ.
-    fn island(&self, table: &Node, shape: &Shape) -> Result<Resolution, Failure> {
+    fn island(&self, table: &Node, problem: &Description) -> Result<Resolution, Failure> {
         let mut all = Resolution::new();
-        read(table, "", &[schema::ELITES, schema::CUTOFF], shape, &mut all)?;
+        read(table, "", &[schema::ELITES, schema::UNIQUE, schema::CUTOFF], problem, &mut all)?;
         for family in FAMILIES {
-            self.operator(&table.section(family.name)?, family, shape, &mut all)?;
+            read_kind(&table.section(family.name)?, family, self.registry, problem, &mut all)?;
         }
-        read_section(table, "restart", schema::RESTART, shape, &mut all)?;
-        let is = |name: &str, word: &str| all[name].value.as_text() == Some(word);
-        let spares_elites = is("scatter.kind", "shake")
+        read_section(table, "restart", schema::RESTART, problem, &mut all)?;
+
+        let kind = |family: &str| all[&format!("{family}.kind")].value.to_string();
+        if problem.objectives.is_some() && kind("local_search") != "none" {
+            let cause = "a local search follows one objective, and the problem has several";
+            return Err(table.nearest("local_search.kind").refuse(cause));
+        }
+        let spares_elites = kind("scatter") == "shake"
             || table.nearest("migration.replace").text() == Some("random");
-        if is("replacement.kind", "plus") && !spares_elites {
-            all.shift_remove("elites");
+        let needs_elites = spares_elites || !schema::keeps_the_best(&kind("replacement"));
+        if kind("mutation") == "none" {
+            all.retain(|name, _| top_key(name) != "adaptation");
+            let none = Resolved { value: "none".into(), is_default: true, written: false };
+            all.insert("adaptation.kind".into(), none);
         }
+        let optimizer = self.optimizer(&all);
+        all.retain(|name, _| optimizer.uses(top_key(name)) && (needs_elites || name != "elites"));
         Ok(all)
-    }
-
-    fn operator(
-        &self,
-        table: &Node,
-        family: &Family,
-        shape: &Shape,
-        all: &mut Resolution,
-    ) -> Result<(), Failure> {
-        let (name, default) = (family.name, (family.default)(shape));
-        let kind = table.get("kind").map_or_else(|| default.into(), Node::value);
-        let entry = kind.as_text().and_then(|kind| self.registry.find(name, kind));
-        if entry.is_none() && !(family.optional && kind.as_text() == Some("none")) {
-            let mut kinds: Vec<&str> =
-                self.registry.family(name).map(|entry| &*entry.name).collect();
-            kinds.extend(family.optional.then_some("none"));
-            let message =
-                format!("unknown {name} `{kind}`; {}", suggestion(&kind.to_string(), &kinds));
-            return Err(table.nearest("kind").refuse(message));
-        }
-
-        let own = entry.map_or_else(Vec::new, |entry| [family.common, entry.parameters].concat());
-        let mut known: Vec<&str> = ["kind"].into_iter().chain(names(&own)).collect();
-        // A key of another kind may stand here if it was written for several, or beside `none`.
-        let switched_off = entry.is_none() && table.get("kind").is_some();
-        let tolerated = |key: &&str| table.get(key).is_some_and(|node| node.shared || switched_off);
-        known.extend(keys_of(self.registry, family).filter(tolerated));
-        if entry.is_none()
-            && table.table(name)?.keys().any(|key| !known.contains(&key.as_str()))
-            && !switched_off
-        {
-            return Err(table.refuse(format!("`{name}` needs a `kind`; see `archipel list`")));
-        }
-        table.expect_keys(&format!("{name} `{kind}`"), &known)?;
-
-        let (is_default, written) = (kind.as_text() == Some(default), table.get("kind").is_some());
-        all.insert(format!("{name}.kind"), Resolved { value: kind, is_default, written });
-        read(table, &format!("{name}."), &own, shape, all)
     }
 
     /// Refuses a dotted name, in `zip` or `exclude`, that no algorithm could have.
     pub(super) fn check_name(&self, name: &str, node: &Node) -> Result<(), Failure> {
-        let within_island = name.strip_prefix("island.").and_then(|rest| rest.split_once('.'));
-        let plain = within_island.map_or(name, |(_, plain)| plain);
+        let plain = schema::without_island(name);
         if self.known_names.contains(plain) {
             return Ok(());
         }
@@ -204,15 +195,6 @@ impl<'a> Resolver<'a> {
             suggestion(plain, &Vec::from_iter(&self.known_names))
         )))
     }
-}
-
-/// The keys that any kind of a family has.
-fn keys_of<'a>(
-    registry: &'a Registry,
-    family: &Family,
-) -> impl Iterator<Item = &'static str> + use<'a> {
-    names(family.common)
-        .chain(registry.family(family.name).flat_map(|entry| names(entry.parameters)))
 }
 
 fn known_names(registry: &Registry) -> IndexSet<String> {
@@ -228,9 +210,9 @@ fn known_names(registry: &Registry) -> IndexSet<String> {
     known
 }
 
-fn migration(table: &Node, shape: &Shape) -> Result<Resolution, Failure> {
+fn migration(table: &Node, problem: &Description) -> Result<Resolution, Failure> {
     let mut all = Resolution::new();
-    read_section(table, "migration", schema::MIGRATION, shape, &mut all)?;
+    read_section(table, "migration", schema::MIGRATION, problem, &mut all)?;
     if all.contains_key("migration.edges")
         && all.shift_remove("migration.topology").is_some_and(|topology| topology.written)
     {
@@ -246,39 +228,4 @@ fn migration(table: &Node, shape: &Shape) -> Result<Resolution, Failure> {
         }
     }
     Ok(all)
-}
-
-fn read_section(
-    table: &Node,
-    key: &str,
-    parameters: &[Parameter],
-    shape: &Shape,
-    all: &mut Resolution,
-) -> Result<(), Failure> {
-    let section = table.section(key)?;
-    section.expect_keys(&format!("`{key}`"), &names(parameters).collect::<Vec<_>>())?;
-    read(&section, &format!("{key}."), parameters, shape, all)
-}
-
-/// Adds each parameter that the table gives, or that has the same default on every instance.
-fn read(
-    table: &Node,
-    prefix: &str,
-    parameters: &[Parameter],
-    shape: &Shape,
-    all: &mut Resolution,
-) -> Result<(), Failure> {
-    for parameter in parameters.iter().map(Specification::of) {
-        let default = parameter.default(Some(shape));
-        let given =
-            table.get(parameter.name).map(|node| node.checked(prefix, parameter)).transpose()?;
-        let (written, is_default) = (given.is_some(), given.is_none() || given == default);
-        if let Some(value) = given.or(default) {
-            all.insert(
-                format!("{prefix}{}", parameter.name),
-                Resolved { value, is_default, written },
-            );
-        }
-    }
-    Ok(())
 }

@@ -13,13 +13,13 @@ use indexmap::IndexSet;
 use super::part::Part;
 use super::problem::{self, SUITE_KEY, has_parameter};
 use crate::failure::Failure;
-use crate::files::{Files, InputFile, Purpose, as_cell};
+use crate::files::{Files, InputFile, Purpose};
 use crate::identity;
 use crate::merge::merge;
 use crate::node::{Data, Node, names};
 use crate::phase::Phase;
 use crate::registry::{Factory, Origin, Registry};
-use crate::schema::INSTANCE_KEYS;
+use crate::schema::{INSTANCE_KEYS, as_cell};
 
 /// An instance, as a study uses it.
 #[derive(Clone)]
@@ -225,13 +225,16 @@ impl<'a> InstanceReader<'a> {
         let fitness = problem::fitness_hash(entry, &arguments);
         let command = arguments.get("command").filter(|_| is_external);
         let (is_alone, mut instances) = (built.len() == 1, Vec::new());
-        for Instance { name, content, problem, .. } in built {
+        for Instance { name, content, problem, warnings, .. } in built {
             let name = match &part.name {
                 None => name,
                 Some(given) if is_alone => given.clone(),
                 Some(given) => format!("{given}-{name}"),
             };
-            let target = target(part.target.as_ref().or(self.target), &problem.describe())?;
+            self.warnings.extend(warnings);
+            let description = problem.describe();
+            description.check().map_err(|error| part.keys.blame(&error))?;
+            let target = target(part.target.as_ref().or(self.target), &description)?;
             instances.push(StudyInstance {
                 name: as_cell(&name),
                 kind: entry.name.clone(),
@@ -250,13 +253,24 @@ impl<'a> InstanceReader<'a> {
 }
 
 fn goal_in_words(description: &Description) -> String {
-    match description.goal {
-        Goal::Minimize => "minimize".into(),
-        Goal::Maximize => "maximize".into(),
+    let word = |goal: &Goal| match goal {
+        Goal::Minimize => "minimize",
+        Goal::Maximize => "maximize",
+    };
+    match &description.objectives {
+        None => word(&description.goal).into(),
+        Some(all) => format!("[{}]", all.goals.iter().map(word).collect::<Vec<_>>().join(", ")),
     }
 }
 
-/// The target that is written, or else the known optimum.
+/// The target that is written, or else the known optimum. A noisy problem has none.
 fn target(written: Option<&Node>, description: &Description) -> Result<Option<f64>, Failure> {
-    Ok(written.map_or(description.optimum, |node| node.value().as_real()))
+    let is_noisy = description.reevaluate.is_some();
+    let Some(node) = written else { return Ok(description.optimum.filter(|_| !is_noisy)) };
+    match node.value().as_real() {
+        Some(_) if is_noisy => {
+            Err(node.refuse("a `noisy` problem takes no `target`, which a lucky score would reach"))
+        }
+        target => Ok(target),
+    }
 }

@@ -91,7 +91,10 @@ impl Setup {
             limits.insert("evaluations".into(), Value::Integer(budget as i64));
         }
         resolved.insert("stop".into(), Value::Table(limits));
-        resolved.insert("log".into(), Value::Table(values(&log)));
+        let mut logs = values(&log);
+        // Older folders lack this key, and must compare as equal.
+        logs.retain(|key, value| key != "population" || *value == Value::Flag(true));
+        resolved.insert("log".into(), Value::Table(logs));
         if root.get("search").is_some() {
             resolved.insert("search".into(), Value::Table(values(&search)));
         }
@@ -216,7 +219,7 @@ fn logging(log: &Arguments) -> Result<Log, Failure> {
         history,
         islands: log.flag("islands"),
         migrations: log.flag("migrations"),
-        population: false,
+        population: log.flag("population"),
     })
 }
 

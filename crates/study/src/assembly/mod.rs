@@ -1,0 +1,113 @@
+//! Builds the model of one setting on one instance, or says which key does not fit.
+
+mod island;
+
+use std::sync::Arc;
+
+use archipel_core::Problem;
+use archipel_core::kinds::Value;
+use archipel_islands::{IslandSetup, Log, Model, Stop};
+
+use island::IslandBuilder;
+
+use crate::configuration::{Configuration, ConfigurationError, Parameters};
+use crate::initial::{self, InitialFiles};
+use crate::limits::MOST_GENOME_BYTES;
+use crate::registry::Registry;
+use crate::setting::Setting;
+use crate::setup::StudyInstance;
+
+/// A model, ready to run.
+pub struct Assembled {
+    /// The model.
+    pub model: Model,
+    /// The parameters that the setting leaves to the instance, such as a mutation's rate.
+    pub derived: Parameters,
+}
+
+pub(crate) fn assemble(
+    setting: &Setting,
+    instance: &StudyInstance,
+    stop: Stop,
+    log: Log,
+    registry: &Registry,
+    initial_files: &InitialFiles,
+) -> Result<Assembled, ConfigurationError> {
+    let (parameters, configuration) = setting
+        .for_class(instance.class)
+        .ok_or_else(|| ConfigurationError::new("", "the setting has no parameters for it"))?;
+    let problem = encoded(configuration, &instance.problem)?;
+    let description = problem.describe();
+    let genes = description.shape.length();
+    let sizes: Vec<usize> = configuration.sized_islands(genes).map(|(_, size)| size).collect();
+    let (count, population) = (sizes.len(), sizes.iter().sum::<usize>());
+    if sizes.contains(&0) {
+        return Err(ConfigurationError::new(
+            "islands",
+            format!("{count} islands need a `population` of at least {count}, not {population}"),
+        ));
+    }
+
+    let of_class = parameters.iter().filter(|(name, _)| !setting.parameters.contains_key(*name));
+    let mut derived: Parameters =
+        of_class.map(|(name, value)| (name.clone(), value.clone())).collect();
+    if !parameters.contains_key("population") {
+        derived.insert("population".into(), Value::Integer(population as i64));
+    }
+    let mut builder = IslandBuilder {
+        registry,
+        problem: &*problem,
+        description: &description,
+        has_budget: stop.evaluations.is_some() || stop.generations.is_some(),
+        derived: &mut derived,
+    };
+    let mut islands = Vec::new();
+    for (island, size) in configuration.sized_islands(genes) {
+        islands.push(IslandSetup {
+            size,
+            optimizer: builder.optimizer(island, size)?,
+            initial: None,
+        });
+    }
+
+    if let Some(path) = &configuration.initial {
+        let refuse = |cause| ConfigurationError::new("initial", cause);
+        let file = initial_files.get(path).ok_or_else(|| refuse(format!("{path} has no copy")))?;
+        let genomes = file.genomes(instance, configuration, &*problem).map_err(refuse)?;
+        for (island, members) in islands.iter_mut().zip(initial::deal(&genomes, &sizes)) {
+            island.initial = Some(members);
+        }
+    }
+    let migration = configuration.migration().cloned();
+    if let Some(migration) = &migration {
+        migration.check(&sizes).map_err(ConfigurationError::within("migration."))?;
+    }
+    let model = Model::new(problem, islands, migration, stop, log);
+    model.check().map_err(ConfigurationError::within(""))?;
+    check_memory(&model)?;
+    Ok(Assembled { model, derived })
+}
+
+fn encoded(
+    configuration: &Configuration,
+    problem: &Arc<dyn Problem>,
+) -> Result<Arc<dyn Problem>, ConfigurationError> {
+    let propagate = configuration.propagate;
+    match configuration.encoding.as_deref() {
+        Some(encoding) if propagate || problem.encodings().first() != Some(&encoding) => {
+            problem.encoded(encoding, propagate).map_err(ConfigurationError::within(""))
+        }
+        _ => Ok(problem.clone()),
+    }
+}
+
+fn check_memory(model: &Model) -> Result<(), ConfigurationError> {
+    let bytes = model.genome_bytes();
+    if bytes <= MOST_GENOME_BYTES {
+        return Ok(());
+    }
+    let (needed, limit) = (bytes.div_ceil(1 << 30), MOST_GENOME_BYTES >> 30);
+    let message =
+        format!("population times genome needs {needed} GiB, past the limit of {limit} GiB");
+    Err(ConfigurationError::new("population", message))
+}

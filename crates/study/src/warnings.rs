@@ -1,0 +1,85 @@
+//! What a study holds in vain, which is usually a slip.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::initial::InitialFiles;
+use crate::node::Node;
+use crate::schema::{self, ISLAND_KEYS};
+use crate::setting::Algorithm;
+use crate::setup::Setup;
+
+/// Warns of what has an effect on no algorithm. Each of `effects` is a warning about an axis,
+/// `zip` or `exclude`, and whether that has an effect on one algorithm.
+pub(crate) fn idle_keys(
+    root: &Node,
+    algorithms: &[Algorithm],
+    mut effects: Vec<(String, bool)>,
+) -> Vec<String> {
+    for algorithm in algorithms {
+        let Algorithm { name, settings, .. } = algorithm;
+        let own = root.get("algorithm").and_then(|all| all.get(name));
+        if own.is_some_and(|table| table.get("migration").is_some()) {
+            let warning = format!("`{name}` has `migration`, but one island; set `islands`");
+            effects.push((warning, settings.iter().any(|setting| setting.islands() > 1)));
+        }
+        let unused = unused_keys(algorithm);
+        for (owner, table) in
+            [("[defaults]".to_owned(), root.get("defaults")), (format!("`{name}`"), own)]
+        {
+            for key in
+                ISLAND_KEYS.iter().filter(|key| table.is_some_and(|own| own.get(key).is_some()))
+            {
+                let warning = format!("{owner} has `{key}`, for which the optimizer has no use");
+                effects.push((warning, !unused.contains(key)));
+            }
+        }
+    }
+    let mut anywhere: IndexMap<String, bool> = IndexMap::new();
+    for (warning, matters) in effects {
+        *anywhere.entry(warning).or_default() |= matters;
+    }
+    anywhere.into_iter().filter(|(_, matters)| !matters).map(|(warning, _)| warning).collect()
+}
+
+/// The keys that an algorithm leaves out of all its settings, if none of them has the GA.
+fn unused_keys(algorithm: &Algorithm) -> Vec<&'static str> {
+    let configurations = algorithm.settings.iter().flat_map(|setting| setting.configurations());
+    if configurations.flat_map(|own| &own.island_kinds).any(|island| island.is_genetic()) {
+        return Vec::new();
+    }
+    let parameters = algorithm.settings.iter().flat_map(|setting| setting.all_parameters());
+    let used: IndexSet<&str> =
+        parameters.map(|name| schema::top_key(schema::without_island(name))).collect();
+    ISLAND_KEYS.iter().copied().filter(|key| !used.contains(key)).collect()
+}
+
+/// Warns of a file of starting members that has none for an instance, or more than are used.
+pub(crate) fn unused_members(
+    setup: &Setup,
+    algorithms: &[Algorithm],
+    files: &InitialFiles,
+) -> IndexSet<String> {
+    let mut warnings = IndexSet::new();
+    for (path, file) in files {
+        if let Some(first) = file.unserved.first() {
+            let others = file.unserved.len() - 1;
+            let others = if others > 0 { format!(" and {others} more") } else { String::new() };
+            warnings.insert(format!(
+                "{path} has no member for {first}{others}, whose runs start at random"
+            ));
+        }
+        let settings = algorithms.iter().flat_map(|algorithm| &algorithm.settings);
+        let mut pairs =
+            settings.flat_map(|setting| setup.instances().map(move |own| (setting, own)));
+        warnings.extend(pairs.find_map(|(setting, instance)| {
+            let (_, configuration) = setting.for_class(instance.class)?;
+            configuration.initial.as_ref().filter(|own| *own == path)?;
+            let room = configuration.population(instance.problem.describe().shape.length());
+            let count = file.count(instance);
+            (count > room).then(|| {
+                format!("{path} has {count} members, and a population of {room} takes only the first {room}")
+            })
+        }));
+    }
+    warnings
+}
