@@ -21,7 +21,7 @@ mod results;
 #[cfg(unix)]
 mod slurm;
 mod solving;
-mod suites;
 mod storage;
 #[cfg(unix)]
 mod stored_features;
+mod suites;
