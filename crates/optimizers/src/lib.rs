@@ -8,8 +8,13 @@
 pub mod ga;
 pub mod nsga2;
 
+mod axis;
 mod breeding;
+mod cmaes;
+mod de;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use archipel_core::kinds::Kind;
 pub use breeding::Breeding;
@@ -18,4 +23,4 @@ pub use breeding::Breeding;
 pub mod testing;
 
 /// The optimizers that are built from their own parameters alone.
-pub const KINDS: &[Kind] = &[];
+pub const KINDS: &[Kind] = &[de::KIND, cmaes::KIND];

@@ -69,6 +69,12 @@ impl Variable {
         matches!(self.kind, Type::Integer)
     }
 
+    /// Whether it is on a log scale.
+    #[inline]
+    pub fn is_logarithmic(&self) -> bool {
+        self.logarithmic
+    }
+
     /// Whether it is a choice.
     #[inline]
     pub fn is_choice(&self) -> bool {

@@ -1,0 +1,299 @@
+//! CMA-ES, the evolution strategy that adapts a covariance matrix.
+//!
+//! Each generation draws λ samples from a normal distribution, and moves its mean, size and shape
+//! towards the better half and away from the worse half (the *active* update). It uses only the
+//! order of the costs. The first mean is the best member of generation 0.
+//!
+//! - **Restarts.** With `ipop`, a search that has [stalled](stall) starts again from a random mean
+//!   with twice the λ, up to [`MOST_SAMPLES`]. The island keeps its size: its members are the best
+//!   of each generation.
+//! - **Bounds.** The distribution has none. Each sample is folded into them: see [`bounds`], which
+//!   also handles whole numbers.
+//! - **Migrants** are ranked with the next samples. Their steps are clipped to a sample's length.
+//!
+//! The papers:
+//!
+//! - Hansen, "The CMA evolution strategy: a tutorial", arXiv:1604.00772.
+//! - Auger and Hansen, "A restart CMA evolution strategy with increasing population size", IEEE
+//!   Congress on Evolutionary Computation, 2005.
+//! - Hansen, "Injecting external solutions into CMA-ES", arXiv:1110.4181.
+//! - Krause, Arbonès and Igel, "CMA-ES with optimal covariance update and storage complexity",
+//!   NIPS 2016, for the Cholesky factor in place of eigenvectors.
+
+mod bounds;
+mod distribution;
+mod normal;
+mod parameters;
+mod stall;
+#[cfg(test)]
+mod tests;
+
+use archipel_core::cost::FAILED;
+use archipel_core::genome::{Genome, Shape};
+use archipel_core::kinds::{Arguments, Kind, Parameter};
+use archipel_core::operators::Context;
+use archipel_core::{Error, Evaluator, Optimizer, Population, Problem, Random, Search};
+use serde::{Deserialize, Serialize};
+
+use self::bounds::Bounds;
+use self::distribution::{Distribution, Steps};
+use self::parameters::Parameters;
+use self::stall::Progress;
+use crate::axis::{self, Axis, Values, read_gene, write_gene};
+use crate::state;
+
+pub(crate) const KIND: Kind = Kind::optimizer(
+    "cmaes",
+    "CMA-ES, which learns how reals and whole numbers depend on each other",
+    &[
+        Parameter::real("sigma", 1e-15, 1.0, "the first step size, as a share of each range")
+            .default(0.3),
+        Parameter::choice(
+            "restarts",
+            &["ipop", "none"],
+            "`ipop` restarts a stalled search with twice the samples, up to 4096",
+        ),
+    ],
+    build,
+);
+
+/// Restarts raise λ no further than this.
+const MOST_SAMPLES: usize = 4096;
+
+/// An island holds two square matrices of this side, which is 64 MB.
+const MOST_GENES: usize = 2000;
+
+/// The steps grow by this factor after a generation whose costs were all alike, and shrink by it
+/// after one that failed altogether.
+const BLIND_RESIZE: f64 = 1.4;
+
+struct Cmaes {
+    sigma: f64,
+    restarts: bool,
+}
+
+fn build(
+    arguments: &Arguments,
+    problem: &dyn Problem,
+    size: usize,
+) -> Result<Box<dyn Optimizer>, Error> {
+    let shape = problem.describe().shape;
+    axis::check("cmaes", &shape, size)?;
+    if shape.length() > MOST_GENES {
+        return Err(Error::new(format!(
+            "`cmaes` keeps a number for each pair of genes, so {} genes are past its limit of \
+             {MOST_GENES}; `de` has no such limit",
+            shape.length()
+        )));
+    }
+    if let Some(gene) = Axis::all(&shape).iter().position(|axis| axis.values == Values::Unordered) {
+        return Err(Error::new(format!(
+            "`cmaes` needs values that have an order, but `{}` is a choice among more than two; \
+             use `de` or `ga`",
+            shape.variable(gene).name()
+        )));
+    }
+    let restarts = arguments.word("restarts") == "ipop";
+    Ok(Box::new(Cmaes { sigma: arguments.real("sigma"), restarts }))
+}
+
+impl Optimizer for Cmaes {
+    fn start(&self, shape: &Shape, size: usize) -> Box<dyn Search + '_> {
+        Box::new(Generations {
+            optimizer: self,
+            bounds: Axis::all(shape).into_iter().map(Bounds::new).collect(),
+            parameters: Parameters::new(shape.length(), size),
+            state: State::default(),
+            steps: Steps::default(),
+            candidates: Population::new(shape.clone()),
+            ranked: Vec::new(),
+        })
+    }
+
+    fn memory(&self, shape: &Shape, size: usize) -> u64 {
+        let genes = shape.length() as u64;
+        let samples = if self.restarts { size.max(MOST_SAMPLES) } else { size } as u64;
+        // Two matrices, and for each sample its genome, its random bits and two forms of its step.
+        (2 * genes * genes + 4 * samples * genes) * size_of::<f64>() as u64
+    }
+}
+
+/// What a checkpoint holds. A restart begins it anew.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    /// λ.
+    samples: usize,
+    distribution: Distribution,
+    progress: Progress,
+    /// The best point of the last generation that did not fail altogether, if there was one.
+    last_scored: Vec<f64>,
+    /// The places of the members that have arrived since the last generation.
+    migrants: Vec<u32>,
+}
+
+struct Generations<'a> {
+    optimizer: &'a Cmaes,
+    bounds: Vec<Bounds>,
+    parameters: Parameters,
+    state: State,
+    // The rest is rewritten in each generation: the samples, and after them the migrants.
+    steps: Steps,
+    candidates: Population,
+    ranked: Vec<u32>,
+}
+
+/// The point that stands for a genome.
+fn point_of(bounds: &[Bounds], genome: Genome<'_>) -> impl Iterator<Item = f64> {
+    bounds.iter().enumerate().map(move |(gene, own)| own.position(read_gene(genome, gene)))
+}
+
+impl Generations<'_> {
+    fn start_from(&mut self, mean: Vec<f64>, samples: usize) {
+        let deviations = self.bounds.iter().map(|own| self.optimizer.sigma * own.range).collect();
+        let distribution = Distribution::new(mean, deviations);
+        self.parameters = Parameters::new(self.bounds.len(), samples);
+        self.state = State { samples, distribution, ..State::default() };
+        self.confine();
+    }
+
+    fn start_at_random(&mut self, samples: usize, random: &mut Random) {
+        let mean = self.bounds.iter().map(|own| own.random_position(random)).collect();
+        self.start_from(mean, samples);
+    }
+
+    fn sample(&mut self, random: &mut Random) {
+        let State { samples, distribution, .. } = &self.state;
+        distribution.sample(*samples, &mut self.steps, random);
+        self.candidates.resize(*samples);
+        for (index, mut genome) in self.candidates.genomes_mut().iter_mut().enumerate() {
+            let point = distribution.point(&self.steps, index);
+            for (gene, (position, bounds)) in point.zip(&self.bounds).enumerate() {
+                write_gene(&mut genome, gene, bounds.value(position));
+            }
+        }
+    }
+
+    /// Adds the migrants to the candidates. They bring their costs, and are not evaluated again.
+    fn inject(&mut self, members: &Population) {
+        for place in self.state.migrants.drain(..) {
+            let migrant = members.get(place as usize);
+            self.state.distribution.inject(point_of(&self.bounds, migrant.genome), &mut self.steps);
+            self.candidates.push(migrant);
+        }
+    }
+
+    /// Learns from the ranked candidates, and restarts if the search has stalled.
+    fn adapt(&mut self, random: &mut Random) {
+        let (costs, ranked) = (self.candidates.costs(), &self.ranked);
+        let cost_at = |rank: usize| costs[ranked[rank] as usize];
+        let (best, median) = (cost_at(0), cost_at(ranked.len() / 2));
+        let State { samples, distribution, progress, last_scored, .. } = &mut self.state;
+        let samples = *samples;
+
+        if best == FAILED {
+            if last_scored.is_empty() {
+                return self.start_at_random(samples, random);
+            }
+            distribution.mean.clone_from(last_scored);
+            distribution.resize(1.0 / BLIND_RESIZE);
+        } else {
+            last_scored.clear();
+            last_scored
+                .extend(point_of(&self.bounds, self.candidates.get(ranked[0] as usize).genome));
+            if best == cost_at(ranked.len() - 1) {
+                distribution.resize(BLIND_RESIZE);
+            } else {
+                let scored = ranked.partition_point(|&index| costs[index as usize] < FAILED);
+                distribution.update(&self.parameters, &self.steps, ranked, scored);
+            }
+        }
+
+        if self.optimizer.restarts && progress.has_stalled(best, median, &self.parameters) {
+            self.start_at_random((2 * samples).min(MOST_SAMPLES).max(samples), random);
+        } else {
+            self.confine();
+        }
+    }
+
+    /// Brings each gene's mean and deviation back within their limits.
+    fn confine(&mut self) {
+        let distribution = &mut self.state.distribution;
+        for (gene, bounds) in self.bounds.iter().enumerate() {
+            let (mean, is_mirrored) = bounds.confine(distribution.mean[gene]);
+            distribution.mean[gene] = mean;
+            if is_mirrored {
+                distribution.mirror(gene);
+            }
+            let least = bounds.least_deviation(mean, self.parameters.least_whole_deviation);
+            // Wider steps than a third of the range would only be folded back.
+            let most = bounds.range * self.optimizer.sigma.max(1.0 / 3.0);
+            distribution.deviations[gene] = distribution.deviations[gene].min(most).max(least);
+        }
+    }
+
+    /// Makes the best candidates the members. If the budget ran out, the best old members fill up.
+    fn replace(&self, members: &mut Population) {
+        let best = self.ranked.iter().map(|&index| self.candidates.get(index as usize));
+        if self.ranked.len() >= members.len() {
+            (0..members.len()).zip(best).for_each(|(place, own)| members.set(place, own));
+        } else {
+            let mut places = Vec::new();
+            members.worst(self.ranked.len(), &mut places);
+            places.iter().zip(best).for_each(|(&place, own)| members.set(place as usize, own));
+        }
+    }
+}
+
+impl Search for Generations<'_> {
+    fn begin(
+        &mut self,
+        members: &mut Population,
+        _evaluator: &mut Evaluator<'_>,
+        _context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        members.best(1, &mut self.ranked);
+        let best = members.get(self.ranked[0] as usize);
+        self.start_from(point_of(&self.bounds, best.genome).collect(), members.len());
+        if best.cost < FAILED {
+            self.state.last_scored.clone_from(&self.state.distribution.mean);
+        }
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        members: &mut Population,
+        evaluator: &mut Evaluator<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        self.sample(context.random());
+        evaluator.evaluate(&mut self.candidates, context)?;
+        let is_whole = self.candidates.len() == self.state.samples;
+        if is_whole {
+            self.inject(members);
+        }
+        self.candidates.best(self.candidates.len(), &mut self.ranked);
+        if is_whole {
+            self.adapt(context.random());
+        }
+        self.replace(members);
+        Ok(())
+    }
+
+    fn migrated(&mut self, _members: &Population, places: &[u32]) {
+        self.state.migrants.extend(places);
+    }
+
+    fn save(&self) -> Vec<u8> {
+        state::save(&self.state)
+    }
+
+    fn restore(&mut self, bytes: &[u8], _members: &Population) -> Result<(), Error> {
+        self.state = state::restore(bytes)?;
+        if self.state.distribution.mean.len() != self.bounds.len() {
+            return Err(Error::new("the checkpoint is of another genome"));
+        }
+        self.parameters = Parameters::new(self.bounds.len(), self.state.samples);
+        Ok(())
+    }
+}

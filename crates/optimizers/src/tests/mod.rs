@@ -1,0 +1,135 @@
+//! What differential evolution and CMA-ES must both do, and the helpers of their own tests.
+
+mod either;
+
+use archipel_core::deme::Deme;
+use archipel_core::evaluator::Budget;
+use archipel_core::genome::{Batch, Shape};
+use archipel_core::kinds::{Arguments, Constructor, Entry, Value};
+use archipel_core::testing::assert_valid;
+use archipel_core::{Description, Error, FailureKind, Goal, OnFailure, Optimizer, Problem, Scores};
+
+use crate::KINDS;
+
+/// A function to minimise, which checks each genome that it is given. Where it is NaN, it fails.
+pub(crate) struct Function {
+    description: Description,
+    fitness: fn(&[f64]) -> f64,
+    violation: Option<fn(&[f64]) -> f64>,
+}
+
+impl Function {
+    pub fn new(shape: Shape, fitness: fn(&[f64]) -> f64) -> Self {
+        let description = Description::new(shape, Goal::Minimize);
+        Self {
+            description: description.with_failures(OnFailure::Worst, 0),
+            fitness,
+            violation: None,
+        }
+    }
+
+    /// On `genes` reals within ±5.12.
+    pub fn of(genes: usize, fitness: fn(&[f64]) -> f64) -> Self {
+        Self::new(Shape::reals(genes, -5.12..=5.12), fitness)
+    }
+
+    pub fn subject_to(self, violation: fn(&[f64]) -> f64) -> Self {
+        Self {
+            description: self.description.with_constraints(),
+            violation: Some(violation),
+            ..self
+        }
+    }
+}
+
+impl Problem for Function {
+    fn describe(&self) -> Description {
+        self.description.clone()
+    }
+
+    fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
+        assert_valid(batch);
+        for (index, genome) in batch.iter().enumerate() {
+            let genes = genome.numbers();
+            match ((self.fitness)(&genes), self.violation) {
+                (fitness, _) if fitness.is_nan() => scores.fail(index, FailureKind::NotFinite, ""),
+                (fitness, Some(violation)) => scores.set(index, &[fitness, violation(&genes)]),
+                (fitness, None) => scores.set(index, &[fitness]),
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn sphere(x: &[f64]) -> f64 {
+    x.iter().map(|x| x * x).sum()
+}
+
+pub(crate) fn rastrigin(x: &[f64]) -> f64 {
+    x.iter().map(|x| x * x + 20.0 * archipel_core::math::sin_pi_squared(*x)).sum()
+}
+
+pub(crate) fn rosenbrock(x: &[f64]) -> f64 {
+    x.array_windows().map(|[x, next]| 100.0 * (next - x * x).powi(2) + (1.0 - x).powi(2)).sum()
+}
+
+/// Of condition 10⁶, and turned by a reflection so that no axis is a gene.
+pub(crate) fn ellipsoid(x: &[f64]) -> f64 {
+    let last = x.len() as f64 - 1.0;
+    let shift = 2.0 * x.iter().map(|x| x - 1.0).sum::<f64>() / x.len() as f64;
+    let term =
+        |(x, axis): (&f64, u32)| libm::pow(1e6, f64::from(axis) / last) * (x - 1.0 - shift).powi(2);
+    x.iter().zip(0..).map(term).sum()
+}
+
+/// The optimizer for a text such as `de cr=0.1 adapt`.
+pub(crate) fn build(
+    text: &str,
+    problem: &dyn Problem,
+    size: usize,
+) -> Result<Box<dyn Optimizer>, Error> {
+    let mut words = text.split(' ');
+    let name = words.next().unwrap();
+    let entry = KINDS.iter().map(|&kind| Entry::of(kind)).find(|own| own.name == name).unwrap();
+    let given: Vec<(&str, Value)> = words
+        .map(|word| match word.split_once('=') {
+            Some((key, text)) => (key, text.parse().map_or(text.into(), Value::Real)),
+            None => (word, Value::Flag(true)),
+        })
+        .collect();
+    let find = |name: &str| given.iter().find(|(key, _)| *key == name).map(|(_, value)| value);
+    let Constructor::Optimizer(build) = entry.constructor else { unreachable!() };
+    build(&Arguments::bind(entry.parameters, None, find)?, problem, size)
+}
+
+/// Runs a deme to its end. Returns its evaluations, and the lowest cost that it scored.
+pub(crate) fn finish(deme: &mut Deme<'_>) -> (u64, f64) {
+    let (mut evaluations, mut lowest) = (0, f64::INFINITY);
+    while deme.is_active() {
+        let tally = deme.generation().unwrap();
+        evaluations += tally.evaluations;
+        lowest = tally.improvements.last().map_or(lowest, |improvement| improvement.cost);
+    }
+    (evaluations, lowest)
+}
+
+/// The median evaluations of 15 runs to reach the target. A run that misses it counts as endless.
+pub(crate) fn median_evaluations(
+    text: &str,
+    size: usize,
+    problem: &Function,
+    target: f64,
+    budget: u64,
+) -> f64 {
+    let optimizer = build(text, problem, size).unwrap();
+    let run = |seed| {
+        let budget = Budget { target: Some(target), ..Budget::of(budget) };
+        let (evaluations, lowest) =
+            finish(&mut Deme::alone(&*optimizer, size, problem, seed, budget));
+        if lowest <= target { evaluations as f64 } else { f64::INFINITY }
+    };
+    let mut runs: Vec<f64> = (0..15).map(run).collect();
+    runs.sort_by(f64::total_cmp);
+    println!("{text}: {runs:?}");
+    runs[7]
+}
