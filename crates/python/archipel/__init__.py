@@ -1,0 +1,32 @@
+"""Archipel from Python: run a study, and get its results as frames, a verdict and figures.
+
+    results = archipel.run("study.toml")
+    print(results.verdict)
+    results.plot("convergence")
+
+The engine is the one of the `archipel` command, and writes the same results folder.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from archipel._errors import RunError, StudyError, StudyWarning
+
+if TYPE_CHECKING:
+    from archipel._results import Results, load
+    from archipel._run import run
+else:
+    # These are imported on first use, so that the command starts without NumPy and pandas, and
+    # the plots work without the compiled engine.
+    _MODULES = {"Results": "_results", "load": "_results", "run": "_run"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'archipel' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"archipel.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+__all__ = ["Results", "RunError", "StudyError", "StudyWarning", "load", "run"]

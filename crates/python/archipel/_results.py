@@ -1,0 +1,139 @@
+"""A results folder, as frames, a verdict, a report and figures."""
+
+import html
+import io
+import json
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from archipel import _engine
+from archipel._genomes import Genome
+
+# pandas and matplotlib each take longer to import than a small study takes to run.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+# Columns that hold a user's names, which may look like numbers.
+TEXT_COLUMNS = ("algorithm", "baseline", "instance", "label", "solution")
+
+
+def load(folder: str | os.PathLike[str]) -> "Results":
+    """Opens a results folder, whether Python or the command wrote it."""
+    results = Results(Path(folder).absolute())
+    _engine.check_folder(results.folder)
+    return results
+
+
+class Results:
+    """A results folder. Each of its CSV files is a pandas frame under the file's name."""
+
+    folder: Path
+
+    runs: "DataFrame"
+    history: "DataFrame"
+    summary: "DataFrame"
+    curves: "DataFrame"
+    ecdf: "DataFrame"
+    timing: "DataFrame"
+    chosen: "DataFrame"
+    # These are there if the study asks for them.
+    islands: "DataFrame"
+    migrations: "DataFrame"
+    populations: "DataFrame"
+    fronts: "DataFrame"
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def compare(self, baseline: str | None = None) -> "DataFrame":
+        """Each algorithm against the baseline on each instance, as `archipel compare` has it."""
+        return read_csv(io.StringIO(_engine.Comparison(self.folder, baseline).csv()))
+
+    @property
+    def verdict(self) -> str:
+        """Which algorithm is better, by how much, and how sure that is."""
+        return self._comparison.verdict()
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader of the verdict should know, such as that the budgets differ."""
+        return self._comparison.warnings()
+
+    @cached_property
+    def best(self) -> Genome:
+        """The best solution found: an array, or a dict of variables. None if none is feasible.
+
+        With several objectives, it is the front of the best run, as a frame. With several
+        instances, it is a dict that has the best for each instance's name.
+        """
+        runs = _engine.best_runs(self.folder)
+        best = {instance: self._solution(*run) if run else None for instance, run in runs}
+        return best if len(best) > 1 else next(iter(best.values()), None)
+
+    def plot(self, name: str = "convergence", **options: Any) -> "Figure":  # noqa: ANN401
+        """A matplotlib figure. The names and options are those of `archipel.plotting.figure`."""
+        from archipel import plotting
+
+        return plotting.figure(self.folder, name, **options)
+
+    def _solution(self, run_id: str, cell: str) -> Genome:
+        if "fronts" in self._tables():
+            return self.fronts[self.fronts.run_id == run_id].reset_index(drop=True)
+        solution = json.loads(cell)
+        return np.array(solution) if isinstance(solution, list) else solution
+
+    @cached_property
+    def _comparison(self) -> _engine.Comparison:
+        return _engine.Comparison(self.folder, None)
+
+    def _tables(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob("*.csv"))
+
+    def _read_table(self, name: str) -> "DataFrame":
+        if name.startswith("_") or name == "folder":
+            raise AttributeError(name)
+        if name not in self._tables():
+            raise AttributeError(f"{self.folder} has no {name}.csv; it has {self._tables()}")
+        frame = vars(self)[name] = read_csv(self.folder / f"{name}.csv")
+        return frame
+
+    if not TYPE_CHECKING:  # so that a type checker still notices a misspelt name
+        __getattr__ = _read_table
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._tables()]
+
+    def __repr__(self) -> str:
+        return f"archipel.load({str(self.folder)!r})"
+
+    def __str__(self) -> str:
+        return self._comparison.text()
+
+    def _repr_html_(self) -> str:
+        # The frame keeps the report's styles and the notebook's apart.
+        page = html.escape(self._comparison.html())
+        style = "width:100%;height:50em;border:0;background:white"
+        return f'<iframe title="Report" sandbox style="{style}" srcdoc="{page}"></iframe>'
+
+
+def read_csv(source: Path | io.StringIO) -> "DataFrame":
+    import pandas as pd
+
+    # Before 3.1, pandas reads the last digit of a real right only when it is asked to.
+    is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    exactly: dict[str, Any] = {"float_precision": "round_trip"} if is_old else {}
+    frame: DataFrame = pd.read_csv(
+        source,
+        dtype=dict.fromkeys(TEXT_COLUMNS, str),
+        # Only an empty cell has no value: an algorithm may be named "None".
+        keep_default_na=False,
+        na_values=[""],
+        low_memory=False,
+        **exactly,
+    )
+    return frame

@@ -1,0 +1,25 @@
+//! The engine's failures as Python exceptions.
+
+use archipel_study::{Failure, Fault, Place};
+use pyo3::PyErr;
+
+pyo3::import_exception!(archipel, StudyError);
+pyo3::import_exception!(archipel, RunError);
+
+pub fn exception(failure: Failure) -> PyErr {
+    let message = failure.message.replace("--allow-changed-program", "allow_changed_program=True");
+    let message = message + &failure.place.as_ref().map(location).unwrap_or_default();
+    match failure.fault {
+        Fault::Input => StudyError::new_err(message),
+        Fault::Work => RunError::new_err(message),
+    }
+}
+
+/// A further line for a message, with the line of the study that is to blame.
+fn location(Place { document, span }: &Place) -> String {
+    let index = document.text[..span.start].matches('\n').count();
+    match document.text.lines().nth(index).filter(|_| span.end > 0) {
+        Some(line) => format!("\n  at {}:{}: {:.200}", document.name, index + 1, line.trim()),
+        None => format!("\n  in {}", document.name),
+    }
+}

@@ -1,0 +1,38 @@
+//! `archipel._engine`, the compiled part of the Python package in `crates/python/archipel`.
+//!
+//! It is a thin layer. `run` reads a study with a registry that also holds the user's functions,
+//! and hands it to a `Runner`. The functions become a problem (`fitness`) and operators
+//! (`operators`), and are called through a `session`. `results` reads a folder back. What a user's
+//! function takes and returns is handled on the Python side.
+
+mod arrays;
+mod errors;
+mod fitness;
+mod operators;
+mod results;
+mod run;
+mod session;
+mod study;
+
+use std::ffi::OsString;
+
+use archipel_study::Registry;
+use pyo3::prelude::*;
+
+/// The `archipel` command. `launcher` is the words that start it again. Returns the exit status.
+#[pyfunction]
+#[pyo3(name = "main")]
+fn command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    let arguments = std::iter::once("archipel".into()).chain(arguments).collect();
+    py.detach(|| archipel::main_from(Registry::default(), launcher, arguments))
+}
+
+#[pymodule]
+fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("MOST_THREADS", archipel_study::MOST_THREADS)?;
+    module.add_function(wrap_pyfunction!(command, module)?)?;
+    module.add_function(wrap_pyfunction!(run::run, module)?)?;
+    module.add_function(wrap_pyfunction!(results::check_folder, module)?)?;
+    module.add_function(wrap_pyfunction!(results::best_runs, module)?)?;
+    module.add_class::<results::Comparison>()
+}

@@ -1,0 +1,82 @@
+//! What a results folder says: its comparison and its best solutions.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use archipel_report::{Format, Report};
+use archipel_results::{Manifest, Results};
+use archipel_study::Failure;
+use pyo3::prelude::*;
+
+use crate::errors::exception;
+
+/// Fails unless this is a results folder.
+#[pyfunction]
+pub fn check_folder(py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+    py.detach(|| Manifest::read(&folder).map(drop)).map_err(exception)
+}
+
+/// A run's id, and its `solution` cell.
+type BestRun = (String, String);
+
+/// Each instance's name, and its best run unless none has found a feasible solution.
+#[pyfunction]
+pub fn best_runs(py: Python<'_>, folder: PathBuf) -> PyResult<Vec<(String, Option<BestRun>)>> {
+    let read = || -> Result<_, Failure> {
+        let mut results = Results::read(&folder)?;
+        let mut names: Vec<String> =
+            results.manifest.instances.iter().map(|instance| instance.name.clone()).collect();
+        // `[confirm]` lists its instances again.
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let mut best = Vec::new();
+        for name in names {
+            let run = results.best_run(Some(&name)).filter(|run| run.observation.cost.is_finite());
+            let found = match run {
+                Some(run) => Some((run.id.to_string(), results.solution(&run)?)),
+                None => None,
+            };
+            best.push((name, found));
+        }
+        Ok(best)
+    };
+    py.detach(read).map_err(exception)
+}
+
+/// A folder's comparison, in each of its forms.
+#[pyclass(module = "archipel._engine")]
+pub struct Comparison(Report);
+
+#[pymethods]
+impl Comparison {
+    #[new]
+    fn new(py: Python<'_>, folder: PathBuf, baseline: Option<&str>) -> PyResult<Self> {
+        py.detach(|| Report::read(&folder, baseline)).map(Self).map_err(exception)
+    }
+
+    fn csv(&mut self, py: Python<'_>) -> PyResult<String> {
+        self.render(py, Format::Csv)
+    }
+
+    fn html(&mut self, py: Python<'_>) -> PyResult<String> {
+        self.render(py, Format::Html)
+    }
+
+    fn text(&mut self, py: Python<'_>) -> PyResult<String> {
+        self.render(py, Format::Table)
+    }
+
+    fn verdict(&self) -> String {
+        self.0.verdict()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.comparison().warnings.clone()
+    }
+}
+
+impl Comparison {
+    fn render(&mut self, py: Python<'_>, format: Format) -> PyResult<String> {
+        py.detach(|| self.0.render(format)).map_err(exception)
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs a study on threads of its own, while the calling thread serves Python.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
+
+use archipel_report::Report;
+use archipel_runner::{Runner, Scope, Status, Watcher};
+use crossbeam_channel::Receiver;
+use pyo3::prelude::*;
+
+use crate::errors::exception;
+use crate::session::{Request, Session};
+
+/// How often the calling thread looks for Ctrl-C when it has nothing else to do.
+const SIGNAL_POLL: Duration = Duration::from_millis(25);
+
+/// `archipel.run`, once its functions are wrapped.
+#[pyfunction]
+#[pyo3(signature = (
+    study, *, out, threads, fitness, mutations, crossovers, fingerprints, allow_changed_program, progress
+))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+pub fn run(
+    study: Bound<'_, PyAny>,
+    out: PathBuf,
+    threads: Option<usize>,
+    fitness: Option<Bound<'_, PyAny>>,
+    mutations: BTreeMap<String, Bound<'_, PyAny>>,
+    crossovers: BTreeMap<String, Bound<'_, PyAny>>,
+    fingerprints: BTreeMap<String, String>,
+    allow_changed_program: bool,
+    progress: Py<PyAny>,
+) -> PyResult<()> {
+    let (py, (session, requests)) = (study.py(), Session::new());
+    let registry = crate::study::registry(&session, fitness.as_ref(), mutations, crossovers)?;
+    let study = crate::study::read(&study, fitness.is_some(), &registry);
+    session.raise()?;
+    let study = Arc::new(study?);
+    for warning in study.warnings() {
+        progress.call_method1(py, "warn", (warning,))?;
+    }
+
+    let runner = Runner {
+        threads,
+        allow_changed_program,
+        program_parts: fingerprints,
+        cancel: session.cancel.clone(),
+        ..Runner::default()
+    };
+    let mut watcher =
+        Progress { session: session.clone(), display: Arc::new(progress), is_busy: Arc::default() };
+    let outcome = thread::scope(|scope| {
+        let engine = scope.spawn(|| {
+            let outcome = runner.run(&study, &out, Scope::default(), &mut watcher);
+            session.send(Request::Finish);
+            outcome
+        });
+        serve(py, &session, &requests, fitness.as_ref(), || engine.is_finished());
+        py.detach(|| engine.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    session.raise()?;
+    for warning in outcome.map_err(exception)?.findings.warnings() {
+        watcher.display.call_method1(py, "warn", (warning,))?;
+    }
+    py.detach(|| Report::read(&out, None)?.write_page()).map_err(exception)?;
+    Ok(())
+}
+
+/// Makes the engine's calls until it is done, and stops it at a signal.
+fn serve(
+    py: Python<'_>,
+    session: &Session,
+    requests: &Receiver<Request>,
+    mut fitness: Option<&Bound<'_, PyAny>>,
+    is_finished: impl Fn() -> bool,
+) {
+    loop {
+        match py.detach(|| requests.recv_timeout(SIGNAL_POLL)) {
+            Ok(Request::Call(work)) => work(py),
+            Ok(Request::Finish) => return,
+            // It has panicked.
+            Err(_) if is_finished() && requests.is_empty() => return,
+            Err(_) => {}
+        }
+        if let Err(signal) = py.check_signals() {
+            session.interrupt(signal);
+        }
+        // This frees the threads that are in the middle of a call.
+        if let Some(fitness) = fitness.take_if(|_| session.is_stopped())
+            && let Err(error) = fitness.call_method0("close")
+        {
+            session.stop(error);
+        }
+    }
+}
+
+/// Passes the sweep's news to a `Progress` of `_progress.py`.
+struct Progress {
+    session: Arc<Session>,
+    display: Arc<Py<PyAny>>,
+    /// Whether a status is still waiting to be shown, as it does behind a slow function.
+    is_busy: Arc<AtomicBool>,
+}
+
+impl Watcher for Progress {
+    fn status(&mut self, status: Status<'_>) {
+        if self.is_busy.swap(true, Relaxed) {
+            return;
+        }
+        let (display, is_busy) = (self.display.clone(), self.is_busy.clone());
+        let done = status.finished as f64 + status.under_way;
+        let arguments = (status.stage.to_owned(), done, status.pending);
+        self.session.post(move |py| {
+            is_busy.store(false, Relaxed);
+            display.call_method1(py, "show", arguments).map(drop)
+        });
+    }
+
+    fn warn(&mut self, warning: &str) {
+        let (display, warning) = (self.display.clone(), warning.to_owned());
+        self.session.post(move |py| display.call_method1(py, "warn", (warning,)).map(drop));
+    }
+}

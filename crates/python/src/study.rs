@@ -1,0 +1,110 @@
+//! Reads a study from a file or a dict, with the user's functions among the kinds it can name.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use archipel_problems::external::FUNCTION_KEYS;
+use archipel_study::{Registry, Study};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyMapping, PyRange, PyString, PyTuple};
+
+use crate::errors::{StudyError, exception};
+use crate::fitness;
+use crate::operators::PythonOperator;
+use crate::session::Session;
+
+/// Deeper than any study, and shallow enough for the stack if a dict holds itself.
+const MOST_NESTING: usize = 64;
+
+/// The built-in kinds, and one for each of the user's functions.
+pub fn registry(
+    session: &Arc<Session>,
+    fitness: Option<&Bound<'_, PyAny>>,
+    mutations: BTreeMap<String, Bound<'_, PyAny>>,
+    crossovers: BTreeMap<String, Bound<'_, PyAny>>,
+) -> PyResult<Registry> {
+    let mut registry = Registry::default();
+    if let Some(fitness) = fitness {
+        let (session, fitness) = (session.clone(), fitness.clone().unbind());
+        registry = registry.with_external_problem(fitness::KIND, FUNCTION_KEYS, move |arguments| {
+            fitness::instances(&session, &fitness, arguments)
+        });
+    }
+    for (name, operator) in mutations {
+        let operator = PythonOperator::new(session, operator)?;
+        registry = registry.with_mutation(&name, &[], move |_, problem| {
+            Ok(Box::new(operator.for_problem(problem)))
+        });
+    }
+    for (name, operator) in crossovers {
+        let operator = PythonOperator::new(session, operator)?;
+        registry = registry.with_crossover(&name, &[], move |_, problem| {
+            Ok(Box::new(operator.for_problem(problem)))
+        });
+    }
+    Ok(registry)
+}
+
+/// `study` is a path or a dict.
+pub fn read(study: &Bound<'_, PyAny>, has_fitness: bool, registry: &Registry) -> PyResult<Study> {
+    let py = study.py();
+    let sets = Vec::from_iter(has_fitness.then(|| format!("problem.kind={}", fitness::KIND)));
+    let read = if let Ok(keys) = study.cast::<PyMapping>() {
+        let keys = table(keys, "study", 0)?;
+        if has_fitness && keys.get("problem").is_some_and(|problem| problem.get("kind").is_some()) {
+            return Err(StudyError::new_err("with `fitness`, the problem takes no `kind`"));
+        }
+        py.detach(|| Study::from_values(keys, Path::new(""), &sets, registry))
+    } else {
+        let path: PathBuf = study.extract()?;
+        py.detach(|| Study::open(&path, &sets, registry))
+    };
+    read.map_err(exception)
+}
+
+fn table(keys: &Bound<'_, PyMapping>, path: &str, depth: usize) -> PyResult<toml::Table> {
+    let mut table = toml::Table::new();
+    for pair in keys.items()? {
+        let (key, item): (Bound<'_, PyAny>, Bound<'_, PyAny>) = pair.extract()?;
+        table
+            .insert(key.to_string(), value(&item, &format!("{path}[{}]", key.repr()?), depth + 1)?);
+    }
+    Ok(table)
+}
+
+/// A part of a study as TOML would hold it. `path` names it for a message.
+fn value(item: &Bound<'_, PyAny>, path: &str, depth: usize) -> PyResult<toml::Value> {
+    let refuse = |cause: &str| StudyError::new_err(format!("{path} {cause}"));
+    let is_list = item.is_instance_of::<PyList>()
+        || item.is_instance_of::<PyTuple>()
+        || item.is_instance_of::<PyRange>();
+    Ok(if depth > MOST_NESTING {
+        return Err(refuse("is nested too deeply"));
+    } else if item.is_instance_of::<PyBool>() {
+        toml::Value::Boolean(item.extract()?)
+    } else if item.is_instance_of::<PyInt>() {
+        toml::Value::Integer(item.extract().map_err(|_| refuse("is past the limit of 2^63"))?)
+    } else if item.is_instance_of::<PyFloat>() {
+        toml::Value::Float(item.extract()?)
+    } else if item.is_instance_of::<PyString>() {
+        toml::Value::String(item.extract()?)
+    } else if let Ok(keys) = item.cast::<PyMapping>() {
+        toml::Value::Table(table(keys, path, depth)?)
+    } else if is_list {
+        let items = item.try_iter()?.enumerate();
+        let convert =
+            |(index, item): (_, PyResult<_>)| value(&item?, &format!("{path}[{index}]"), depth + 1);
+        toml::Value::Array(items.map(convert).collect::<PyResult<_>>()?)
+    } else if item.hasattr("tolist")? {
+        // NumPy's arrays and numbers
+        value(&item.call_method0("tolist")?, path, depth + 1)?
+    } else if item.hasattr("__fspath__")? {
+        value(&item.call_method0("__fspath__")?, path, depth + 1)?
+    } else {
+        return Err(refuse(&format!(
+            "must be a number, a text, a list or a dict, not {}",
+            item.repr()?
+        )));
+    })
+}
