@@ -6,7 +6,7 @@ use archipel_analysis::median;
 use archipel_results::{Quartiles, Results, RunSummary, Slot};
 use archipel_study::Failure;
 
-use crate::Comparison;
+use crate::{Comparison, warnings};
 use crate::document::numbers::counted;
 use crate::solution::BestSolution;
 
@@ -24,6 +24,8 @@ pub(crate) struct Details {
     pub summary: String,
     pub study: StudyText,
     pub has_journals: bool,
+    /// Those that `run` gives of the runs themselves, which a reader of the page has not seen.
+    pub warnings: Vec<String>,
     /// Over all the instances that have a target.
     pub pooled: Vec<Successes>,
     pub instances: Vec<InstanceDetails>,
@@ -112,6 +114,7 @@ impl Details {
                     .unwrap_or_else(|| toml::to_string(&manifest.study).unwrap_or_default()),
             },
             has_journals: results.has_journals(),
+            warnings: warnings::of_runs(results),
             pooled: successes(results, comparison, &Vec::from_iter(0..comparison.instances.len())),
             instances,
         })

@@ -39,7 +39,7 @@ pub(crate) struct Digits(usize);
 
 impl Digits {
     /// The fewest, from `least` on, with which unequal values look unequal.
-    fn telling_apart(values: impl IntoIterator<Item = f64>, least: usize) -> Self {
+    pub fn telling_apart(values: impl IntoIterator<Item = f64>, least: usize) -> Self {
         let mut values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
         values.sort_unstable_by(f64::total_cmp);
         values.dedup();

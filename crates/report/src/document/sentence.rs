@@ -23,17 +23,18 @@ pub(crate) fn without_verdict(comparison: &Comparison) -> String {
     let [only] = &comparison.best_settings[..] else {
         return "There is no verdict, as the baseline has no runs to compare with.".to_owned();
     };
+    let name = &only.algorithm;
     let result = match (only.solved_of_all(), &only.results[..]) {
         (Some((solved, runs)), _) => {
-            format!(" It solved {} of {} runs.", thousands(solved), thousands(runs))
+            format!(" {name} solved {} of {} runs.", thousands(solved), thousands(runs))
         }
         (None, [Some(result)]) => {
             let median = numbers::fitness(result.median_best);
-            format!(" Its median best {} is {median}.", comparison.measure)
+            format!(" The median best {} of {name} is {median}.", comparison.measure)
         }
         (None, _) => String::new(),
     };
-    format!("Only {} has runs, so there is no verdict.{result}", only.algorithm)
+    format!("With the runs of one algorithm there is no verdict.{result}")
 }
 
 /// An algorithm and the baseline.
@@ -136,6 +137,8 @@ impl Pair<'_> {
                 format!("For a solution over {suite}, {cost}.")
             });
             sentences.extend(self.dominating_instances());
+        } else if self.overall.is_contested() {
+            sentences.push(format!("The verdict rests on the {measure} of the unsolved runs."));
         }
         sentences.push(self.tally());
         sentences

@@ -14,6 +14,8 @@ const OTHER_MEDIAN: &str = "† The verdict and the median best point different 
                             weighs every run, and the median only the middle one.";
 const NO_INTERVAL: &str = "A figure has no interval where it rests on too few runs or successes.";
 
+const MANY_VALUES: usize = 10;
+
 /// One algorithm on one instance.
 struct Entry<'a> {
     /// Unless the title names the only one.
@@ -60,6 +62,10 @@ pub(crate) fn axes(comparison: &Comparison) -> Option<Table> {
             |(_, axis)| is_contested(axis),
             "† The best setting has this value. A value can do worst over the whole grid, and \
              still suit one setting.",
+        )
+        .note_if(
+            |(_, axis)| axis.values.len() > MANY_VALUES,
+            "Among many values, the best and the worst lie far apart by chance alone.",
         )
         .build()
 }

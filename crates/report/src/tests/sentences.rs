@@ -87,6 +87,6 @@ fn one_algorithm_has_no_verdict() {
     assert!(findings(&comparison).is_empty());
     assert_eq!(
         without_verdict(&comparison),
-        "Only a has runs, so there is no verdict. It solved 1 of 3 runs."
+        "With the runs of one algorithm there is no verdict. a solved 1 of 3 runs."
     );
 }

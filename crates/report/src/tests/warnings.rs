@@ -76,7 +76,7 @@ fn migration_must_come_before_the_last_generation() {
 
 #[test]
 fn dear_evaluations_are_believed_only_of_runs_long_enough_to_time() {
-    let (study, plain) = (planned(1), setting(""));
+    let (study, plain) = (planned(1), setting("population=10"));
     let dear = SettingFacts { seconds_per_evaluation: Some(1e-5), ..facts("b", &plain) };
     let brief = SettingFacts { generations: 1.0, ..dear.clone() };
     let against = |other| fairness_warnings(&study.design(), &[facts("a", &plain), other]);

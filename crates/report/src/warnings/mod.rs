@@ -6,8 +6,10 @@ mod elites;
 mod facts;
 mod fairness;
 mod results;
+mod runs;
 
 pub(crate) use costs::measured_costs;
 pub use facts::SettingFacts;
 pub use fairness::fairness_warnings;
 pub(crate) use results::of_results;
+pub(crate) use runs::of_runs;

@@ -19,6 +19,8 @@ pub struct RunSummary {
     pub observation: Observation,
     /// The violation of its best solution, which is 0 if that is feasible.
     pub violation: f64,
+    /// How many of its evaluations failed.
+    pub failures: u64,
     /// The generation in which it ended.
     pub generations: u64,
     /// The time that it took, if that is known.

@@ -45,7 +45,8 @@ fn summary(row: &CsvRows, manifest: &Manifest, index: &Index) -> Result<RunSumma
             cost,
         },
         violation: violation.unwrap_or(f64::INFINITY),
-        generations: row.count("generations")?,
+        failures: if row.has("failures") { row.count("failures")? } else { 0 },
+ generations: row.count("generations")?,
         seconds: None,
     })
 }

@@ -35,7 +35,8 @@ fn summary(stored: &StoredRun, index: &Index) -> Option<RunSummary> {
         slot: Slot { phase, algorithm, setting, instance, replicate },
         observation: result.observation(),
         violation: result.extras.violation.unwrap_or(0.0),
-        generations: result.generations,
+        failures: result.extras.failures,
+ generations: result.generations,
         seconds: Some(result.seconds),
     })
 }

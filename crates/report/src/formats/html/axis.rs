@@ -53,17 +53,17 @@ impl Axis {
     }
 
     /// Places names at 0, 1, 2 and so on, and labels as many as `room` allows.
-    pub fn names(title: &str, names: &[&str], room: usize) -> Self {
+    pub fn names(title: &str, names: &[impl AsRef<str>], room: usize) -> Self {
         let labelled = (0..names.len()).step_by(names.len().div_ceil(room.max(1)).max(1));
         let ticks = labelled.map(|place| place as f64).collect();
-        let label = |place: f64| shorten(names[place as usize], LONGEST_LABEL);
+        let label = |place: f64| shorten(names[place as usize].as_ref(), LONGEST_LABEL);
         Self::linear(title, -0.5..names.len() as f64 - 0.5, ticks, label)
     }
 
-    /// The same along the bottom, where long names leave room for few.
-    pub fn names_across(title: &str, names: &[&str]) -> Self {
+    /// The same along the bottom, in the room that the labels of the axis `up` leave.
+    pub fn names_across(title: &str, names: &[String], up: &Self) -> Self {
         let longest = names.iter().map(|name| name.chars().count().min(LONGEST_LABEL)).max();
-        Self::names(title, names, 48 / (longest.unwrap_or(0) + 1))
+        Self::names(title, names, (44 - up.label_length()) / (longest.unwrap_or(0) + 1))
     }
 
     fn linear(

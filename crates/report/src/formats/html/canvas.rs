@@ -55,7 +55,7 @@ pub(super) fn chart(
             .margin_top(24)
             .margin_right(56)
             .x_label_area_size(120)
-            .y_label_area_size(36 + title_room + 23 * up.label_length() as u32)
+            .y_label_area_size(36 + title_room + 22 * up.label_length() as u32)
             .build_cartesian_2d(across, up)?;
         chart
             .configure_mesh()
@@ -81,6 +81,12 @@ pub(super) fn centred(size: u32, colour: RGBColor) -> TextStyle<'static> {
 
 pub(super) fn colour(series: usize) -> RGBColor {
     SERIES[series].0
+}
+
+/// A rectangle's outline, as the library's own ignores the width of its stroke.
+pub(super) fn outline<T: Copy>([(left, top), (right, bottom)]: [(T, T); 2], style: ShapeStyle) -> PathElement<(T, T)> {
+    let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
+    PathElement::new([&corners[..], &corners[..2]].concat(), style)
 }
 
 /// Draws a series as a line through the points.
@@ -109,7 +115,8 @@ fn mark(area: &Area, series: usize, (x, y): (i32, i32)) -> Drawn {
         0 => area.draw(&Circle::new((x, y), 9, style)),
         1 if style.filled => area.draw(&TriangleMarker::new((x, y), 12, style)),
         1 => area.draw(&Cross::new((x, y), 8, style)),
-        _ => area.draw(&Rectangle::new([(x - 8, y - 8), (x + 8, y + 8)], style)),
+        _ if style.filled => area.draw(&Rectangle::new([(x - 8, y - 8), (x + 8, y + 8)], style)),
+        _ => area.draw(&outline([(x - 8, y - 8), (x + 8, y + 8)], style)),
     }
 }
 

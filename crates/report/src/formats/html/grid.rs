@@ -6,7 +6,7 @@ use plotters::prelude::*;
 
 use super::axis::{Axis, extremes};
 use super::canvas::{self, FONT_SIZE, HEIGHT, INK, Swatch, centred, chart, figure, legend};
-use crate::document::numbers::percent;
+use crate::document::numbers::{Digits, percent};
 use crate::judge::sort_if_numbers;
 use crate::{AxisEffect, Comparison, Grid};
 
@@ -27,20 +27,26 @@ struct Bins<'a> {
 impl<'a> Bins<'a> {
     fn of(axis: &'a AxisEffect) -> Self {
         let size = axis.values.len().div_ceil(MOST_BINS);
-        let label = |values: &[(String, f64)]| match values {
-            [(first, _), .., (last, _)] => format!("{first}–{last}"),
-            _ => values[0].0.clone(),
+        let label = |values: &[String]| match values {
+            [first, .., last] => format!("{first}–{last}"),
+            _ => values[0].clone(),
         };
-        Self { axis, size, labels: axis.values.chunks(size).map(label).collect() }
+        let values = short_labels(axis.values.iter().map(|(value, _)| value));
+        Self { axis, size, labels: values.chunks(size).map(label).collect() }
     }
 
-    fn labels(&self) -> Vec<&str> {
-        self.labels.iter().map(String::as_str).collect()
-    }
+    
 
     fn bin(&self, place: Option<usize>) -> Option<usize> {
         Some(place? / self.size)
     }
+}
+
+/// The values of an axis, with no more digits than tell them apart.
+fn short_labels<'a>(values: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
+    let fraction = |value: &String| value.parse().ok().filter(|number: &f64| number.fract().abs() > 0.0);
+    let digits = Digits::telling_apart(values.clone().filter_map(|value| value.parse().ok()), 3);
+    values.map(|value| fraction(value).map_or_else(|| value.clone(), |number| digits.fitness(number))).collect()
 }
 
 /// The scores over the two weightiest axes, if there are two.
@@ -59,11 +65,11 @@ pub(super) fn heat_map(grid: &Grid) -> Option<Markup> {
     let (lowest, highest) = extremes(cells.iter().map(|cell| cell.1).chain([0.45, 0.55]));
     let chosen = across.bin(across.axis.chosen).zip(up.bin(up.axis.chosen));
 
-    let columns = Axis::names_across(&across.axis.name, &across.labels());
-    let rows = Axis::names(&up.axis.name, &up.labels(), MOST_BINS);
+    let rows = Axis::names(&up.axis.name, &up.labels, MOST_BINS);
+    let columns = Axis::names_across(&across.axis.name, &across.labels, &rows);
     let svg = chart(HEIGHT, columns, rows, |chart| {
         let corners = |(x, y): (usize, usize)| [-0.5, 0.5].map(|by| (x as f64 + by, y as f64 - by));
-        let text_size = if across.labels.len() > 7 { FONT_SIZE * 3 / 4 } else { FONT_SIZE };
+        let text_size = if across.labels.len() > 6 { FONT_SIZE * 2 / 3 } else { FONT_SIZE };
         for &(cell, score) in &cells {
             let darkness = 0.08 + 0.92 * (score - lowest) / (highest - lowest);
             let text = centred(text_size, if darkness > 0.55 { WHITE } else { INK });
@@ -71,14 +77,14 @@ pub(super) fn heat_map(grid: &Grid) -> Option<Markup> {
             chart.draw_series([Text::new(percent(score), (cell.0 as f64, cell.1 as f64), text)])?;
         }
         for (colour, width) in [(WHITE, 16), (INK, 7)] {
-            let frame = |cell| Rectangle::new(corners(cell), colour.stroke_width(width));
+            let frame = |cell| canvas::outline(corners(cell), colour.stroke_width(width));
             chart.draw_series(chosen.map(frame))?;
         }
         Ok(())
     });
     let pooled = if grid.axes.len() > 2 { ", pooled over the other axes" } else { "" };
     let explanation =
-        format!("Scores on its two weightiest axes{pooled}. The best setting is in the frame.");
+        format!("Scores{pooled}. The frame holds the best setting.");
     Some(figure(&format!("The grid of {}", grid.algorithm), &explanation, svg))
 }
 
@@ -112,8 +118,8 @@ fn axis_effect(name: &str, all: &[Series], up: Axis) -> Markup {
     let values = all.iter().flat_map(|(_, _, axis)| &axis.values);
     let mut values: IndexSet<&String> = values.map(|(value, _)| value).collect();
     sort_if_numbers(&mut values);
-    let names: Vec<&str> = values.iter().map(|value| value.as_str()).collect();
-    let svg = chart(HEIGHT * 3 / 4, Axis::names_across(name, &names), up, |chart| {
+    let across = Axis::names_across(name, &short_labels(values.iter().copied()), &up);
+    let svg = chart(HEIGHT * 3 / 4, across, up, |chart| {
         for &(_, series, axis) in all {
             let point =
                 |(value, score): &(String, f64)| Some((values.get_index_of(value)? as f64, *score));

@@ -10,12 +10,13 @@ mod text;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::details::{Details, InstanceDetails, MOST_ALGORITHMS};
+use crate::document::numbers::counted;
 use crate::document::{findings, tables, without_verdict};
 use crate::{Comparison, Grid};
 use text::{MOST_ROWS, left_out, preformatted, table};
 
 const MOST_STUDY_CHARACTERS: usize = 50_000;
-const OTHER_PLOTS: &str = "scripts/plot.py draws any of them";
+
 
 /// The whole page.
 pub(crate) fn render(comparison: &Comparison, details: &Details) -> String {
@@ -31,7 +32,7 @@ pub(crate) fn render(comparison: &Comparison, details: &Details) -> String {
             body {
                 h1 { (details.title) }
                 p.note { (details.summary) }
-                (verdict(comparison))
+                (verdict(comparison, details))
                 (all_tables(comparison))
                 (all_instances(comparison, details))
                 @for instance in &details.instances { (one_instance(comparison, instance)) }
@@ -45,17 +46,18 @@ pub(crate) fn render(comparison: &Comparison, details: &Details) -> String {
     page.into_string() + "\n"
 }
 
-fn verdict(comparison: &Comparison) -> Markup {
+fn verdict(comparison: &Comparison, details: &Details) -> Markup {
+    let warnings = [&details.warnings[..], &comparison.warnings[..]].concat();
     let findings = findings(comparison);
     let rest = "archipel compare prints all";
     html! {
         @for finding in findings.iter().take(MOST_ROWS) { p.verdict { (finding) } }
         (left_out(findings.len(), MOST_ROWS, "verdict", rest))
         @if findings.is_empty() { p.verdict { (without_verdict(comparison)) } }
-        @if !comparison.warnings.is_empty() {
+        @if !warnings.is_empty() {
             h2 { "Warnings" }
-            ul { @for warning in comparison.warnings.iter().take(MOST_ROWS) { li { (warning) } } }
-            (left_out(comparison.warnings.len(), MOST_ROWS, "warning", rest))
+            ul { @for warning in warnings.iter().take(MOST_ROWS) { li { (warning) } } }
+            (left_out(warnings.len(), MOST_ROWS, "warning", rest))
         }
     }
 }
@@ -93,9 +95,16 @@ fn one_instance(comparison: &Comparison, instance: &InstanceDetails) -> Markup {
 }
 
 fn pictures_left_out(comparison: &Comparison, details: &Details) -> Markup {
+    let counts = [
+        (comparison.instances.len(), details.instances.len(), "instance"),
+        (comparison.best_settings.len(), MOST_ALGORITHMS, "algorithm"),
+    ];
     html! {
-        (left_out(comparison.instances.len(), details.instances.len(), "instance", OTHER_PLOTS))
-        (left_out(comparison.best_settings.len(), MOST_ALGORITHMS, "algorithm", OTHER_PLOTS))
+        @for (all, drawn, noun) in counts {
+            @if all > drawn {
+                p.note { "Only the first " (drawn) " of " (counted(all, noun)) " are drawn. scripts/plot.py draws any of them." }
+            }
+        }
         @if !details.has_journals && !details.instances.is_empty() {
             p.note { "The folder has no journals, so diversity and fronts are left out." }
         }
@@ -115,7 +124,7 @@ fn grid_search(comparison: &Comparison) -> Markup {
                 "A score is the chance that a run beats another of the same algorithm on the same \
                  instance. Higher is better, and 50% is that algorithm's average."
             }
-            div.figures.wide { @for (_, each) in &grids { (grid::heat_map(each).unwrap_or_default()) } }
+            div.figures { @for (_, each) in &grids { (grid::heat_map(each).unwrap_or_default()) } }
             div.figures { @for figure in grid::axis_effects(&grids) { (figure) } }
         }
     }
@@ -149,7 +158,7 @@ fn section(heading: &str, figures: Vec<Markup>) -> Markup {
     html! {
         @if !figures.is_empty() {
             h2 { (heading) }
-            div.figures.wide { @for figure in figures { (figure) } }
+            div.figures { @for figure in figures { (figure) } }
         }
     }
 }

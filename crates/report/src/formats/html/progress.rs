@@ -33,7 +33,7 @@ pub(super) fn convergence(instance: &InstanceDetails, measure: &str) -> Option<M
         }
         Ok(())
     });
-    let explanation = "The median of the best so far. The band holds the middle half of the runs.";
+    let explanation = "The median and the quartiles of the best so far.";
     Some(figure("Convergence", explanation, html! { (svg) (legend_of(Swatch::Line, &drawn)) }))
 }
 
@@ -79,7 +79,7 @@ pub(super) fn diversity(instance: &InstanceDetails) -> Option<Markup> {
     let svg = chart(HEIGHT, across, up, |chart| {
         drawn.iter().try_for_each(|own| canvas::line(chart, own.series, own.diversity.clone()))
     });
-    let explanation = "How much two members differ: the median over the runs still going.";
+    let explanation = "How much members differ, in the median run still going.";
     Some(figure("Diversity", explanation, html! { (svg) (legend_of(Swatch::Line, &drawn)) }))
 }
 

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use plotters::prelude::*;
 
 use super::axis::extremes;
-use super::canvas::{self, Area, Drawn, INK, WIDTH, centred, figure, picture};
+use super::canvas::{self, Area, Drawn, INK, WIDTH, centred, figure, outline, picture};
 use super::text::{MOST_ROWS, left_out, preformatted};
 use crate::document::numbers;
 use crate::solution::{BestSolution, Drawing};
@@ -62,7 +62,7 @@ fn grid(area: &Area, puzzle: &Puzzle, cells: &[f64]) -> Drawn {
         if puzzle.givens[cell] != 0 {
             area.draw(&Rectangle::new(corners, SHADE.filled()))?;
         }
-        area.draw(&Rectangle::new(corners, INK.stroke_width(2)))?;
+        area.draw(&outline(corners, INK.stroke_width(2)))?;
         area.draw(&Text::new(digit.to_string(), at(x, y), &text))?;
     }
     if let Some((rows, columns)) = puzzle.boxes {
@@ -70,7 +70,7 @@ fn grid(area: &Area, puzzle: &Puzzle, cells: &[f64]) -> Drawn {
             for left in (0..size).step_by(columns) {
                 let (bottom, right) = ((top + rows) as f64, (left + columns) as f64);
                 let corners = [at(left as f64, top as f64), at(right, bottom)];
-                area.draw(&Rectangle::new(corners, INK.stroke_width(7)))?;
+                area.draw(&outline(corners, INK.stroke_width(7)))?;
             }
         }
     }
@@ -99,7 +99,7 @@ fn board(area: &Area, columns: &[f64]) -> Drawn {
     for (row, column) in columns.iter().enumerate() {
         area.draw(&Circle::new(at(column + 0.5, row as f64 + 0.5), radius, INK.filled()))?;
     }
-    area.draw(&Rectangle::new([place(0.0, 0.0), place(1.0, 1.0)], INK.stroke_width(3)))
+    area.draw(&outline([place(0.0, 0.0), place(1.0, 1.0)], INK.stroke_width(3)))
 }
 
 fn tour(area: &Area, cities: &[[f64; 2]]) -> Drawn {
