@@ -17,6 +17,8 @@ mod recovery;
 mod refusals;
 mod released_folders;
 mod repeatability;
+mod report_page;
+mod resaved;
 mod results;
 #[cfg(unix)]
 mod slurm;

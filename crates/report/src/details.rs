@@ -6,9 +6,9 @@ use archipel_analysis::median;
 use archipel_results::{Quartiles, Results, RunSummary, Slot};
 use archipel_study::Failure;
 
-use crate::{Comparison, warnings};
 use crate::document::numbers::counted;
 use crate::solution::BestSolution;
+use crate::{Comparison, warnings};
 
 /// More lines in one chart could not be told apart.
 pub(crate) const MOST_ALGORITHMS: usize = 6;
@@ -35,6 +35,8 @@ pub(crate) struct StudyText {
     pub text: String,
     /// False for a folder that does not keep its study, where the text lacks the algorithms.
     pub is_whole: bool,
+    /// Whether its fitness is a Python function, which the command cannot call.
+    pub needs_python: bool,
     /// The command that runs it again, once it is saved as study.toml.
     pub command: String,
 }
@@ -108,6 +110,7 @@ impl Details {
             study: StudyText {
                 command: command(&manifest.sets),
                 is_whole: manifest.text.is_some(),
+                needs_python: manifest.kind() == "python",
                 text: manifest
                     .text
                     .clone()

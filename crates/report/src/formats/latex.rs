@@ -8,7 +8,7 @@ use crate::document::{Row, Table, findings, tables};
 // Widths are counted in characters, which at `\footnotesize` are about half an em each.
 const EMS_A_CHARACTER: f64 = 0.55;
 /// What fits the text of an `article`, and one of two columns.
-const PAGE_WIDTH: usize = 72;
+const PAGE_WIDTH: usize = 75;
 const COLUMN_WIDTH: usize = 44;
 /// The space between two columns.
 const GAP: usize = 2;
@@ -17,12 +17,14 @@ const GAP: usize = 2;
 const LINES_TO_A_TABLE: usize = 40;
 
 /// A column of names that has to be wrapped keeps at least this width.
-const NARROWEST_NAMES: usize = 6;
+const NARROWEST_NAMES: usize = 9;
+/// A word too long for its column may break after every so many characters.
+const PIECE: usize = 4;
 
 /// The tables, then the findings.
 pub(crate) fn render(comparison: &Comparison) -> String {
     let paragraph =
-        |text: String| format!("{{\\sloppy {}\\par}}\n", breakable(&text, COLUMN_WIDTH / 2));
+        |text: String| format!("{{\\sloppy {}\\par}}\n", breakable(&text, COLUMN_WIDTH));
     let findings = findings(comparison).into_iter().map(paragraph);
     tables::in_full(comparison).map(table).chain(findings).collect::<Vec<_>>().join("\n")
 }
@@ -37,8 +39,8 @@ struct Column {
 fn layout(table: &Table) -> Vec<Column> {
     let natural = |column: usize| {
         let cells = table.rows.iter().map(|row| row.cells[column].as_str());
-        let width = cells.chain(heading_lines(&table.header[column])).map(measure_text_width).max();
-        width.unwrap_or(0)
+        let widest = cells.chain(heading_lines(&table.header[column])).map(width).max();
+        widest.unwrap_or(0)
     };
     let natural: Vec<usize> = (0..table.header.len()).map(natural).collect();
     let capped = |cap: usize| {
@@ -51,6 +53,12 @@ fn layout(table: &Table) -> Vec<Column> {
     let fits =
         |&cap: &usize| capped(cap).map(|column| column.width + GAP).sum::<usize>() <= PAGE_WIDTH;
     capped((NARROWEST_NAMES..PAGE_WIDTH).rev().find(fits).unwrap_or(NARROWEST_NAMES)).collect()
+}
+
+/// Capitals, `m` and `w` are about two thirds wider than other characters.
+fn width(text: &str) -> usize {
+    let wide = text.chars().filter(|letter| letter.is_uppercase() || "mw".contains(*letter));
+    measure_text_width(text) + wide.count() * 2 / 3
 }
 
 /// A long heading takes two lines.
@@ -74,7 +82,7 @@ fn table(table: Table) -> String {
     let header = table.header.iter().map(heading).collect::<Vec<_>>().join(" & ");
     let notes: Vec<&str> = table.notes_with_bold().collect();
     let caption =
-        breakable(format!("{}. {}", table.title, notes.join(" ")).trim_end(), COLUMN_WIDTH / 2);
+        breakable(format!("{}. {}", table.title, notes.join(" ")).trim_end(), COLUMN_WIDTH);
 
     let parts = parts(&table.rows, &columns);
     let mut text = String::new();
@@ -107,7 +115,7 @@ fn parts<'a>(rows: &'a [Row], columns: &[Column]) -> Vec<Vec<&'a Row>> {
     let (mut parts, mut lines) = (vec![Vec::new()], 0);
     for row in rows {
         let cells = row.cells.iter().zip(columns);
-        let heights = cells.map(|(cell, column)| measure_text_width(cell).div_ceil(column.width));
+        let heights = cells.map(|(cell, column)| width(cell).div_ceil(column.width));
         let height = heights.max().unwrap_or(1);
         if lines > 0 && lines + height > LINES_TO_A_TABLE {
             parts.push(Vec::new());
@@ -121,7 +129,7 @@ fn parts<'a>(rows: &'a [Row], columns: &[Column]) -> Vec<Vec<&'a Row>> {
 
 fn row(row: &Row, columns: &[Column]) -> String {
     let cell = |(text, column): (&String, &Column)| {
-        let mut cell = if column.wraps { breakable(text, column.width / 2) } else { escape(text) };
+        let mut cell = if column.wraps { breakable(text, column.width) } else { escape(text) };
         if row.leads {
             // The plain bold series is wider than the widths allow for.
             cell = format!("\\textbf{{\\fontseries{{b}}\\selectfont {cell}}}");
@@ -132,11 +140,14 @@ fn row(row: &Row, columns: &[Column]) -> String {
     format!("{} \\tabularnewline\n", cells.join(" & "))
 }
 
-/// Escapes a text, and lets its words break after every `longest` characters where they must.
-fn breakable(text: &str, longest: usize) -> String {
+/// Escapes a text, and lets any word that is wider than `room` break.
+fn breakable(text: &str, room: usize) -> String {
     let word = |word: &str| {
+        if width(word) <= room {
+            return escape(word);
+        }
         let characters: Vec<char> = word.chars().collect();
-        let pieces = characters.chunks(longest).map(|piece| escape(&String::from_iter(piece)));
+        let pieces = characters.chunks(PIECE).map(|piece| escape(&String::from_iter(piece)));
         pieces.collect::<Vec<_>>().join("\\penalty500{}")
     };
     text.split(' ').map(word).collect::<Vec<_>>().join(" ")

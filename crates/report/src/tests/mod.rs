@@ -113,7 +113,8 @@ impl Study {
                 id: RunId(self.design.planned_runs),
                 slot: Slot { phase, algorithm, setting: place, instance, replicate },
                 observation,
-                violation: 0.0, failures: 0,
+                violation: 0.0,
+                failures: 0,
                 generations,
                 seconds: Some(self.seconds_per_evaluation * observation.evaluations as f64),
             });

@@ -16,9 +16,13 @@ pub(crate) fn of_runs(results: &Results) -> Vec<String> {
             .map(|runs| format!("{failures} failed in {runs}, and counted as the worst possible.")),
         runs_where(|run| run.observation.cost == f64::INFINITY)
             .map(|runs| format!("{runs} found nothing feasible. Such a run ranks last.")),
-        runs_where(|run| run.observation.cost == 0.0).filter(|_| results.has_fronts()).map(|runs| {
-            format!("In {runs}, no member dominates the reference point, so the hypervolume is 0.")
-        }),
+        runs_where(|run| run.observation.cost == 0.0).filter(|_| results.has_fronts()).map(
+            |runs| {
+                format!(
+                    "In {runs}, no member dominates the reference point, so the hypervolume is 0."
+                )
+            },
+        ),
     ];
     warnings.into_iter().flatten().collect()
 }

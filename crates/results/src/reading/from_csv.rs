@@ -46,7 +46,7 @@ fn summary(row: &CsvRows, manifest: &Manifest, index: &Index) -> Result<RunSumma
         },
         violation: violation.unwrap_or(f64::INFINITY),
         failures: if row.has("failures") { row.count("failures")? } else { 0 },
- generations: row.count("generations")?,
+        generations: row.count("generations")?,
         seconds: None,
     })
 }

@@ -36,7 +36,7 @@ fn summary(stored: &StoredRun, index: &Index) -> Option<RunSummary> {
         observation: result.observation(),
         violation: result.extras.violation.unwrap_or(0.0),
         failures: result.extras.failures,
- generations: result.generations,
+        generations: result.generations,
         seconds: Some(result.seconds),
     })
 }

@@ -84,7 +84,10 @@ pub(super) fn colour(series: usize) -> RGBColor {
 }
 
 /// A rectangle's outline, as the library's own ignores the width of its stroke.
-pub(super) fn outline<T: Copy>([(left, top), (right, bottom)]: [(T, T); 2], style: ShapeStyle) -> PathElement<(T, T)> {
+pub(super) fn outline<T: Copy>(
+    [(left, top), (right, bottom)]: [(T, T); 2],
+    style: ShapeStyle,
+) -> PathElement<(T, T)> {
     let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
     PathElement::new([&corners[..], &corners[..2]].concat(), style)
 }

@@ -35,8 +35,6 @@ impl<'a> Bins<'a> {
         Self { axis, size, labels: values.chunks(size).map(label).collect() }
     }
 
-    
-
     fn bin(&self, place: Option<usize>) -> Option<usize> {
         Some(place? / self.size)
     }
@@ -44,9 +42,12 @@ impl<'a> Bins<'a> {
 
 /// The values of an axis, with no more digits than tell them apart.
 fn short_labels<'a>(values: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
-    let fraction = |value: &String| value.parse().ok().filter(|number: &f64| number.fract().abs() > 0.0);
+    let fraction =
+        |value: &String| value.parse().ok().filter(|number: &f64| number.fract().abs() > 0.0);
     let digits = Digits::telling_apart(values.clone().filter_map(|value| value.parse().ok()), 3);
-    values.map(|value| fraction(value).map_or_else(|| value.clone(), |number| digits.fitness(number))).collect()
+    values
+        .map(|value| fraction(value).map_or_else(|| value.clone(), |number| digits.fitness(number)))
+        .collect()
 }
 
 /// The scores over the two weightiest axes, if there are two.
@@ -83,8 +84,7 @@ pub(super) fn heat_map(grid: &Grid) -> Option<Markup> {
         Ok(())
     });
     let pooled = if grid.axes.len() > 2 { ", pooled over the other axes" } else { "" };
-    let explanation =
-        format!("Scores{pooled}. The frame holds the best setting.");
+    let explanation = format!("Mean scores{pooled}. The frame holds the best setting.");
     Some(figure(&format!("The grid of {}", grid.algorithm), &explanation, svg))
 }
 

@@ -17,7 +17,6 @@ use text::{MOST_ROWS, left_out, preformatted, table};
 
 const MOST_STUDY_CHARACTERS: usize = 50_000;
 
-
 /// The whole page.
 pub(crate) fn render(comparison: &Comparison, details: &Details) -> String {
     let page = html! {
@@ -142,14 +141,18 @@ fn study(details: &Details) -> Markup {
     html! {
         h2 { "The study" }
         (preformatted(&details.study.text, MOST_STUDY_CHARACTERS, "manifest.toml has all"))
-        @if details.study.is_whole {
+        @if details.study.needs_python {
+            p { "Its fitness is a Python function. To repeat it, give that and the study to archipel.run." }
+        } @else if details.study.is_whole {
             p { "To repeat it, save this as study.toml beside any files that it names, and run:" }
             pre { (details.study.command) }
         } @else {
             p { "This folder does not keep the study as it was written. manifest.toml lists every setting." }
         }
-        p { "To run some of this folder's runs again and check that they repeat, run this in it:" }
-        pre { "archipel verify ." }
+        @if !details.study.needs_python {
+            p { "To check that some of its runs repeat, run this in the results folder:" }
+            pre { "archipel verify ." }
+        }
     }
 }
 

@@ -79,7 +79,7 @@ pub(super) fn diversity(instance: &InstanceDetails) -> Option<Markup> {
     let svg = chart(HEIGHT, across, up, |chart| {
         drawn.iter().try_for_each(|own| canvas::line(chart, own.series, own.diversity.clone()))
     });
-    let explanation = "How much members differ, in the median run still going.";
+    let explanation = "The median over the runs that are still going.";
     Some(figure("Diversity", explanation, html! { (svg) (legend_of(Swatch::Line, &drawn)) }))
 }
 
