@@ -25,7 +25,7 @@ pub struct Comparison {
     /// The algorithms' mean ranks, if there are enough instances.
     pub ranking: Option<Ranking>,
     /// What the search showed of each algorithm that has several settings.
-    pub grids: Vec<Grid>,
+    pub grids: Vec<GridEffects>,
     /// Some of the study's runs are missing.
     pub unfinished: bool,
     /// The runs that chose the best settings also judge them.
@@ -269,7 +269,7 @@ pub struct Ranking {
 /// A *score* is the chance that a run beats one drawn from all the algorithm's runs on its instance.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Grid {
+pub struct GridEffects {
     /// The algorithm's name.
     pub algorithm: String,
     /// The axes that have runs with two values or more, the weightiest first.
@@ -286,7 +286,7 @@ pub struct AxisEffect {
     pub name: String,
     /// Each value with the mean score of its runs. Numbers rise, and texts keep the study's order.
     pub values: Vec<(String, f64)>,
-    /// For each of [`Grid::scores`], the place of the setting's value, if it has one.
+    /// For each of [`GridEffects::scores`], the place of the setting's value, if it has one.
     pub places: Vec<Option<usize>>,
     /// The place of the value with the highest score.
     pub best: usize,

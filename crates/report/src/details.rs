@@ -7,7 +7,7 @@ use archipel_results::{Quartiles, Results, RunSummary, Slot};
 use archipel_study::Failure;
 
 use crate::document::numbers::counted;
-use crate::solution::BestSolution;
+use crate::solution::DrawnSolution;
 use crate::{Comparison, warnings};
 
 /// More lines in one chart could not be told apart.
@@ -46,7 +46,7 @@ pub(crate) struct InstanceDetails {
     pub settings: Vec<SettingDetails>,
     /// Empty if it has no target.
     pub successes: Vec<Successes>,
-    pub best_solution: Option<BestSolution>,
+    pub best_solution: Option<DrawnSolution>,
 }
 
 /// A best setting on one instance.
@@ -79,7 +79,7 @@ impl Details {
         let mut instances = InstanceDetails::with_curves(results, comparison, MOST_INSTANCES)?;
         for (index, instance) in instances.iter_mut().enumerate() {
             instance.successes = successes(results, comparison, &[index]);
-            instance.best_solution = BestSolution::read(results, &instance.name)?;
+            instance.best_solution = DrawnSolution::read(results, &instance.name)?;
             for setting in &mut instance.settings {
                 setting.diversity = median_diversity(results, &setting.runs)?;
                 let mut runs = setting.runs.clone();

@@ -27,7 +27,7 @@ mod tests;
 mod warnings;
 
 pub use comparison::{
-    AxisEffect, BestSetting, Comparison, Contrast, Grid, InstanceResult, Overall, Ranking,
+    AxisEffect, BestSetting, Comparison, Contrast, GridEffects, InstanceResult, Overall, Ranking,
     Spending, Success, Verdict,
 };
 pub use design::{Design, DesignInstance};

@@ -13,7 +13,7 @@ const MOST_QUEENS: usize = 2000;
 const MOST_CITIES: usize = 20_000;
 
 /// The best solution that any run found on an instance.
-pub(crate) struct BestSolution {
+pub(crate) struct DrawnSolution {
     pub algorithm: String,
     /// The run's id.
     pub run: String,
@@ -35,7 +35,7 @@ pub(crate) enum Drawing {
     Text(String),
 }
 
-impl BestSolution {
+impl DrawnSolution {
     /// Nothing under several objectives, where no one solution is the best.
     pub fn read(results: &mut Results, instance: &str) -> Result<Option<Self>, Failure> {
         let Some(run) = results.best_run(Some(instance)).filter(|_| !results.has_fronts()) else {

@@ -6,7 +6,7 @@ use archipel_study::Phase;
 use super::numbers::{self, Digits, counted, thousands};
 use super::table::{Table, TableBuilder};
 use crate::comparison::SIGNIFICANCE;
-use crate::{AxisEffect, BestSetting, Comparison, Contrast, Grid, InstanceResult, Verdict};
+use crate::{AxisEffect, BestSetting, Comparison, Contrast, GridEffects, InstanceResult, Verdict};
 
 const COSTLY_RUNS: &str = "† The verdict and the ERT ratio point different ways. The verdict weighs \
                            the typical run, and ERT the costly ones.";
@@ -48,7 +48,7 @@ pub(crate) fn settings(comparison: &Comparison) -> Option<Table> {
 /// How much each axis mattered.
 pub(crate) fn axes(comparison: &Comparison) -> Option<Table> {
     let grids = comparison.grids.iter();
-    let rows: Vec<(&Grid, &AxisEffect)> =
+    let rows: Vec<(&GridEffects, &AxisEffect)> =
         grids.flat_map(|grid| grid.axes.iter().map(move |axis| (grid, axis))).collect();
     let is_contested = |axis: &AxisEffect| axis.chosen == Some(axis.worst);
     let title = "What mattered: how often a run with the best value beat one with the worst";

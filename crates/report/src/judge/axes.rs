@@ -5,7 +5,7 @@ use archipel_study::Setting;
 use indexmap::IndexSet;
 
 use super::choice::Choice;
-use crate::{AxisEffect, Grid};
+use crate::{AxisEffect, GridEffects};
 
 /// The scores of the contenders' runs on one instance, equally many of each in turn.
 struct Scores {
@@ -29,7 +29,7 @@ impl Scores {
 }
 
 /// Nothing, unless some axis has runs with two values.
-pub(super) fn grid(choice: &Choice) -> Option<Grid> {
+pub(super) fn grid(choice: &Choice) -> Option<GridEffects> {
     if choice.contenders.len() < 2 || choice.instances.is_empty() {
         return None;
     }
@@ -43,7 +43,11 @@ pub(super) fn grid(choice: &Choice) -> Option<Grid> {
     let mut axes: Vec<_> =
         names.filter_map(|name| effect(name, choice, &scores, &instances)).collect();
     axes.sort_by(|a, b| b.effect.total_cmp(&a.effect));
-    (!axes.is_empty()).then(|| Grid { algorithm: choice.algorithm.name.clone(), axes, scores })
+    (!axes.is_empty()).then(|| GridEffects {
+        algorithm: choice.algorithm.name.clone(),
+        axes,
+        scores,
+    })
 }
 
 fn effect(axis: &str, choice: &Choice, scores: &[f64], instances: &[Scores]) -> Option<AxisEffect> {

@@ -8,7 +8,7 @@ use super::axis::{Axis, extremes};
 use super::canvas::{self, FONT_SIZE, HEIGHT, INK, Swatch, centred, chart, figure, legend};
 use crate::document::numbers::{Digits, percent};
 use crate::judge::sort_if_numbers;
-use crate::{AxisEffect, Comparison, Grid};
+use crate::{AxisEffect, Comparison, GridEffects};
 
 /// A heat map with more values than this on an axis joins neighbouring ones.
 const MOST_BINS: usize = 10;
@@ -51,7 +51,7 @@ fn short_labels<'a>(values: impl Iterator<Item = &'a String> + Clone) -> Vec<Str
 }
 
 /// The scores over the two weightiest axes, if there are two.
-pub(super) fn heat_map(grid: &Grid) -> Option<Markup> {
+pub(super) fn heat_map(grid: &GridEffects) -> Option<Markup> {
     let [across, up] = grid.axes.first_chunk::<2>()?.each_ref().map(Bins::of);
     let mut totals: IndexMap<(usize, usize), (f64, f64)> = IndexMap::new();
     for (setting, score) in grid.scores.iter().enumerate() {
@@ -97,7 +97,7 @@ fn shade(darkness: f64) -> RGBColor {
 type Series<'a> = (&'a str, usize, &'a AxisEffect);
 
 /// For each axis, the score of each value, with a line for each algorithm that has the axis.
-pub(super) fn axis_effects(grids: &[(usize, &Grid)]) -> Vec<Markup> {
+pub(super) fn axis_effects(grids: &[(usize, &GridEffects)]) -> Vec<Markup> {
     let mut by_name: IndexMap<&str, Vec<Series>> = IndexMap::new();
     for &(series, grid) in grids {
         for axis in &grid.axes {

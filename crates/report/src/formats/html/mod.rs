@@ -12,7 +12,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::details::{Details, InstanceDetails, MOST_ALGORITHMS};
 use crate::document::numbers::counted;
 use crate::document::{findings, tables, without_verdict};
-use crate::{Comparison, Grid};
+use crate::{Comparison, GridEffects};
 use text::{MOST_ROWS, left_out, preformatted, table};
 
 const MOST_STUDY_CHARACTERS: usize = 50_000;
@@ -115,7 +115,7 @@ fn grid_search(comparison: &Comparison) -> Markup {
     let grids = drawn.iter().enumerate().filter_map(|(series, best)| {
         Some((series, comparison.grids.iter().find(|grid| grid.algorithm == best.algorithm)?))
     });
-    let grids: Vec<(usize, &Grid)> = grids.collect();
+    let grids: Vec<(usize, &GridEffects)> = grids.collect();
     html! {
         @if !grids.is_empty() {
             h2 { "The grid search" }

@@ -8,7 +8,7 @@ use super::axis::extremes;
 use super::canvas::{self, Area, Drawn, INK, WIDTH, centred, figure, outline, picture};
 use super::text::{MOST_ROWS, left_out, preformatted};
 use crate::document::numbers;
-use crate::solution::{BestSolution, Drawing};
+use crate::solution::{Drawing, DrawnSolution};
 
 /// The side of a square picture's content, and the room around it.
 const SIDE: i32 = WIDTH as i32 - 2 * MARGIN;
@@ -24,7 +24,7 @@ const MOST_CHARACTERS: usize = 1500;
 
 const SHADE: RGBColor = RGBColor(226, 226, 226);
 
-pub(super) fn best_solution(instance: &str, best: &BestSolution, measure: &str) -> Markup {
+pub(super) fn best_solution(instance: &str, best: &DrawnSolution, measure: &str) -> Markup {
     let (content, key) = match &best.drawing {
         Drawing::Grid { puzzle, cells } => {
             (picture(SIZE, |area| grid(area, puzzle, cells)), " Givens are shaded.")
@@ -34,7 +34,7 @@ pub(super) fn best_solution(instance: &str, best: &BestSolution, measure: &str) 
         Drawing::Named(values) => (named(values), ""),
         Drawing::Text(text) => (preformatted(text, MOST_CHARACTERS, "runs.csv has all"), ""),
     };
-    let BestSolution { algorithm, run, fitness, .. } = best;
+    let DrawnSolution { algorithm, run, fitness, .. } = best;
     let fitness = if fitness.is_finite() {
         format!("Its {measure} is {}.", numbers::significant(*fitness, 10))
     } else {
