@@ -12,7 +12,7 @@ use archipel_islands::Archipelago;
 use archipel_problems::attacked_queens;
 use archipel_problems::formats::Puzzle;
 use archipel_problems::grid::{GridProblem, cells_in_conflict};
-use archipel_study::{Failure, Plan, Registry, Run, Study, limits};
+use archipel_study::{Failure, Group, Phase, Registry, Run, Study, limits};
 
 /// What to solve.
 #[derive(Debug, Clone)]
@@ -108,22 +108,27 @@ impl Solver {
     /// Solves the instances side by side, and hands each answer over in input order.
     /// If `deliver` returns false, the rest are dropped.
     pub fn solve(&self, deliver: impl FnMut(Answer) -> bool) -> Result<(), Failure> {
-        let plan = Plan::search(&self.study);
+        let (algorithm, instances) =
+            (&self.study.algorithms[0], &self.study.setup.search.instances);
+        let run = |index: usize| {
+            let setting = &algorithm.settings[0];
+            Group::new(&self.study, Phase::Search, algorithm, setting, &instances[index]).run(1)
+        };
         let (next, abandoned) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
         let (sender, answers) = crossbeam_channel::unbounded();
         limits::thread_pool(self.threads)?.in_place_scope(|scope| {
-            let (plan, next, abandoned) = (&plan, &next, &abandoned);
+            let (run, next, abandoned) = (&run, &next, &abandoned);
             scope.spawn_broadcast(move |_, _| {
                 while !abandoned.load(Relaxed) {
                     let index = next.fetch_add(1, Relaxed);
-                    if index >= plan.count() {
+                    if index >= instances.len() {
                         break;
                     }
                     // Nobody listens once the rest are dropped.
-                    let _ = sender.send((index, self.answer(&plan.run(index), abandoned)));
+                    let _ = sender.send((index, self.answer(&run(index), abandoned)));
                 }
             });
-            let delivered = deliver_in_order(answers.iter().take(plan.count()), deliver);
+            let delivered = deliver_in_order(answers.iter().take(instances.len()), deliver);
             abandoned.store(true, Relaxed);
             delivered
         })

@@ -1,39 +1,16 @@
 //! A setting's parameters as types. This is the one place that reads them by their dotted names.
 
-use archipel_core::Error;
 use archipel_core::kinds::{Arguments, Parameter, Value};
 use archipel_core::operators::share_of;
 use archipel_islands::{Emigrants, Migration, Mode, Replace, Topology, split};
 use archipel_optimizers::ga::Cutoff;
 use indexmap::IndexMap;
 
+use crate::failure::ConfigurationError;
 use crate::schema;
 
 /// One value for each parameter that matters, by its dotted name.
 pub type Parameters = IndexMap<String, Value>;
-
-/// Why a setting cannot work.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct ConfigurationError {
-    /// The dotted name of the key to blame.
-    pub(crate) key: String,
-    pub(crate) message: String,
-}
-
-impl ConfigurationError {
-    pub(crate) fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { key: key.into(), message: message.into() }
-    }
-
-    /// For `map_err`: blames the error's parameter, in the table with this prefix.
-    pub(crate) fn within(prefix: &str) -> impl Fn(Error) -> Self {
-        move |error| {
-            let key = format!("{prefix}{}", error.parameter().unwrap_or_default());
-            Self::new(key, error.to_string())
-        }
-    }
-}
 
 /// What a setting asks for, whatever the instance.
 #[derive(Debug, Clone, PartialEq)]

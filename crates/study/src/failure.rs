@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use archipel_core::Error;
+
 /// A text that a user wrote: a study, a preset or a `--set`.
 #[derive(Debug)]
 pub struct Document {
@@ -71,5 +73,28 @@ impl Failure {
     #[must_use]
     pub fn before_work(self) -> Self {
         Self { fault: Fault::Input, ..self }
+    }
+}
+
+/// Why a setting cannot work.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ConfigurationError {
+    /// The dotted name of the key to blame.
+    pub(crate) key: String,
+    pub(crate) message: String,
+}
+
+impl ConfigurationError {
+    pub(crate) fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { key: key.into(), message: message.into() }
+    }
+
+    /// For `map_err`: blames the error's parameter, in the table with this prefix.
+    pub(crate) fn within(prefix: &str) -> impl Fn(Error) -> Self {
+        move |error| {
+            let key = format!("{prefix}{}", error.parameter().unwrap_or_default());
+            Self::new(key, error.to_string())
+        }
     }
 }

@@ -9,6 +9,7 @@
 //! | `grid` | An algorithm's layers are merged, and its axes give its [`Setting`]s |
 //! | `configuration` | Each setting's parameters are parsed, once, into types |
 //! | `assembly` | A configuration and an instance give the model that runs |
+//! | `run` | Each replicate of that model gets its seed and its id |
 //!
 //! `schema` declares the keys, the [`Registry`] holds the kinds and presets that they can name, and
 //! [`identity`] makes the ids that results are stored under.
@@ -28,9 +29,9 @@ mod initial;
 mod merge;
 mod node;
 mod phase;
-mod plan;
 mod presets;
 mod registry;
+mod run;
 mod schema;
 mod setting;
 mod setup;
@@ -38,13 +39,13 @@ mod study;
 mod warnings;
 mod wildcards;
 
-pub use configuration::{Configuration, ConfigurationError, Parameters};
-pub use failure::{Document, Failure, Fault, Place};
+pub use configuration::{Configuration, Parameters};
+pub use failure::{ConfigurationError, Document, Failure, Fault, Place};
 pub use files::{InputFile, Purpose, instance_names, read_all, read_text};
 pub use limits::MOST_THREADS;
 pub use phase::Phase;
-pub use plan::{Group, Plan, Run};
 pub use registry::Registry;
+pub use run::{Group, Run};
 pub use schema::INSTANCE_KEYS;
 pub use setting::{Algorithm, Setting};
 pub use setup::{PhaseSetup, SearchMethod, Setup, StudyInstance, binds_results};

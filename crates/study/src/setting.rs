@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::configuration::{Configuration, ConfigurationError, Parameters};
+use crate::configuration::{Configuration, Parameters};
+use crate::failure::ConfigurationError;
 
 /// A study's `[algorithm.NAME]`: a named grid of settings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

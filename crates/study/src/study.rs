@@ -7,8 +7,7 @@ use archipel_core::kinds::{Source, Specification, Value};
 use indexmap::IndexSet;
 
 use crate::assembly::assemble;
-use crate::configuration::ConfigurationError;
-use crate::failure::{Document, Failure};
+use crate::failure::{ConfigurationError, Document, Failure};
 use crate::files::{Files, InputFile, Purpose, read_text};
 use crate::grid::{Expander, Expansion, Layers, Resolver, Sample};
 use crate::initial::{InitialFile, InitialFiles};

@@ -7,7 +7,8 @@ use archipel_optimizers::Breeding;
 use archipel_optimizers::ga::{Adaptation, GeneticAlgorithm, Replacement, Scatter};
 use archipel_optimizers::nsga2::{self, Nsga2};
 
-use crate::configuration::{ConfigurationError, IslandConfiguration, KindChoice, Parameters};
+use crate::configuration::{IslandConfiguration, KindChoice, Parameters};
+use crate::failure::ConfigurationError;
 use crate::registry::{Entry, Factory, Origin, Registry};
 use crate::schema;
 

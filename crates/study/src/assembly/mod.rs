@@ -10,7 +10,8 @@ use archipel_islands::{IslandSetup, Log, Model, Stop};
 
 use island::IslandBuilder;
 
-use crate::configuration::{Configuration, ConfigurationError, Parameters};
+use crate::configuration::{Configuration, Parameters};
+use crate::failure::ConfigurationError;
 use crate::initial::{self, InitialFiles};
 use crate::limits::MOST_GENOME_BYTES;
 use crate::registry::Registry;

@@ -111,8 +111,12 @@ fn cells(line: &str, separator: char) -> Vec<String> {
 /// A line that holds one solution, as typed or as a spreadsheet saves it.
 fn solution_of_line(line: &str) -> Option<String> {
     let line = line.trim().trim_matches(SEPARATORS);
-    solution(line)
-        .or_else(|| SEPARATORS.into_iter().find_map(|own| solution(&cells(line, own).join(","))))
+    let of_cells = |separator| match &cells(line, separator)[..] {
+        [only] => solution(only),
+        // One number a cell, so that the decimal commas of `0,5;1,5` are refused and not misread.
+        several => numbers(several.iter().map(String::as_str)),
+    };
+    solution(line).or_else(|| SEPARATORS.into_iter().find_map(of_cells))
 }
 
 /// A JSON object, or numbers with or without brackets.
@@ -129,13 +133,15 @@ fn solution(text: &str) -> Option<String> {
     }
     let within = |open, close| text.strip_prefix(open)?.strip_suffix(close);
     let text = within('[', ']').or_else(|| within('(', ')')).unwrap_or(text);
-    // One separator only, so that the decimal comma of `0,5;1,5` is refused and not misread.
-    let words: Vec<&str> = match SEPARATORS.into_iter().find(|&own| text.contains(own)) {
-        Some(separator) => text.split(separator).collect(),
-        None => text.split_whitespace().collect(),
-    };
-    let number = |word: &&str| word.trim().parse().ok().filter(|own: &f64| own.is_finite());
-    let numbers: Vec<f64> = words.iter().map(number).collect::<Option<_>>()?;
+    match SEPARATORS.into_iter().find(|&separator| text.contains(separator)) {
+        Some(separator) => numbers(text.split(separator)),
+        None => numbers(text.split_whitespace()),
+    }
+}
+
+fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<String> {
+    let number = |word: &str| word.trim().parse().ok().filter(|own: &f64| own.is_finite());
+    let numbers: Vec<f64> = words.map(number).collect::<Option<_>>()?;
     (!numbers.is_empty()).then(|| json_array(&numbers))
 }
 

@@ -15,6 +15,7 @@ use indexmap::IndexSet;
 use instances::InstanceReader;
 pub use instances::StudyInstance;
 pub use problem::binds_results;
+use problem::values;
 
 use crate::configuration::choose;
 use crate::failure::Failure;
@@ -181,10 +182,6 @@ impl Setup {
             });
         }
     }
-}
-
-fn values(arguments: &Arguments) -> BTreeMap<String, Value> {
-    arguments.values().iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect()
 }
 
 fn section(root: &Node, key: &str, parameters: &[Parameter]) -> Result<Arguments, Failure> {

@@ -77,9 +77,13 @@ pub(super) fn fitness_hash(entry: &Entry, arguments: &Arguments) -> u64 {
     identity::hash_values(binding.map(|(key, value)| (key as &str, value)).chain([("kind", &kind)]))
 }
 
+pub(super) fn values(arguments: &Arguments) -> BTreeMap<String, Value> {
+    arguments.values().iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect()
+}
+
 /// `[problem]` as a manifest holds it.
 pub(super) fn resolved_keys(entry: &Entry, arguments: &Arguments) -> BTreeMap<String, Value> {
-    let mut keys = super::values(arguments);
+    let mut keys = values(arguments);
     if entry.origin == Origin::External {
         // Older folders lack the keys that came later, and must compare as equal.
         let changed: Vec<&str> = changed(entry, arguments).map(|(key, _)| key).collect();

@@ -77,7 +77,7 @@ fn confirm_takes_the_same_suite_or_one_of_its_own() {
 #[test]
 fn what_does_not_fit_a_suite_is_refused_at_its_line() {
     let twin = "kind = 'queens'\nsize = 8\nfitness = 'conflicts'";
-    let uneven = "[defaults]\npreset = 'memetic'\ncrossover.rate = [0.5, 1.0]";
+    let uneven = "[defaults]\npreset = 'memetic'\nmutation.rate = [0.5, 1.0]";
     for (tables, rest, words, written) in [
         (&[SPHERE, "kind = 'onemax'\nsize = 5"][..], "", "the same goal", "instance"),
         (&["kind = 'zdt1'\nsize = 5", "kind = 'dtlz2'\nsize = 5"], "", "the same goal", "instance"),
@@ -87,7 +87,7 @@ fn what_does_not_fit_a_suite_is_refused_at_its_line() {
         (&[SPHERE], "block = 4", "unknown key `block`", "block"),
         (&[SPHERE], "target = 'low'", "a number or", "low"),
         (&[SPHERE], "[problem]\nsise = 4", "did you mean `size`", "sise"),
-        (&[SPHERE, QUEENS], uneven, "the axis `crossover.rate`", "preset"),
+        (&[SPHERE, QUEENS], uneven, "the axis `mutation.rate`", "preset"),
         (&[], "[problem]\nkind = 'tsp'\ninstance = ['a.tsp']", "did you mean `instances`", "a.tsp"),
     ] {
         assert_refused(study(&suite(tables, rest)), words, written);

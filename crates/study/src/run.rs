@@ -1,6 +1,4 @@
-//! The runs of one phase of a study, in order, with their seeds and ids.
-
-use std::sync::Arc;
+//! The runs of a setting on an instance, with their seeds and ids.
 
 use archipel_core::derive_seed;
 use archipel_core::kinds::Value;
@@ -11,19 +9,8 @@ use crate::failure::Failure;
 use crate::identity::{self, RunId};
 use crate::phase::Phase;
 use crate::setting::{Algorithm, Setting};
-use crate::setup::{PhaseSetup, StudyInstance};
+use crate::setup::StudyInstance;
 use crate::study::Study;
-
-/// A phase's runs: by algorithm, then setting, then instance, then replicate.
-#[derive(Clone)]
-pub struct Plan {
-    /// The study.
-    pub study: Arc<Study>,
-    /// The phase.
-    pub phase: Phase,
-    /// Indices of an algorithm and of one of its settings.
-    settings: Arc<[(usize, usize)]>,
-}
 
 /// The replicates of one setting on one instance.
 #[derive(Clone, Copy)]
@@ -52,70 +39,6 @@ pub struct Run<'a> {
     pub seed: u64,
     /// What it is stored under.
     pub id: RunId,
-}
-
-impl Plan {
-    /// Every setting of every algorithm.
-    pub fn search(study: &Arc<Study>) -> Self {
-        let algorithms = study.algorithms.iter().enumerate();
-        let settings = algorithms.flat_map(|(index, algorithm)| {
-            (0..algorithm.settings.len()).map(move |setting| (index, setting))
-        });
-        Self { study: study.clone(), phase: Phase::Search, settings: settings.collect() }
-    }
-
-    /// One setting of each algorithm, in a study with `[confirm]`.
-    pub fn confirm(study: &Arc<Study>, chosen: Vec<usize>) -> Self {
-        Self {
-            study: study.clone(),
-            phase: Phase::Confirm,
-            settings: chosen.into_iter().enumerate().collect(),
-        }
-    }
-
-    /// Its instances and replicates.
-    pub fn phase_setup(&self) -> &PhaseSetup {
-        self.study.setup.phase(self.phase).unwrap_or(&self.study.setup.search)
-    }
-
-    /// How many runs it has.
-    pub fn count(&self) -> usize {
-        self.settings.len()
-            * self.phase_setup().instances.len()
-            * self.phase_setup().replicates as usize
-    }
-
-    /// One of its groups.
-    pub fn group(&self, index: usize) -> Group<'_> {
-        let instances = &self.phase_setup().instances;
-        let (algorithm, setting) = self.settings[index / instances.len()];
-        let algorithm = &self.study.algorithms[algorithm];
-        Group::new(
-            &self.study,
-            self.phase,
-            algorithm,
-            &algorithm.settings[setting],
-            &instances[index % instances.len()],
-        )
-    }
-
-    /// Each group.
-    pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
-        (0..self.settings.len() * self.phase_setup().instances.len()).map(|index| self.group(index))
-    }
-
-    /// One of its runs.
-    pub fn run(&self, index: usize) -> Run<'_> {
-        let replicates = self.phase_setup().replicates as usize;
-        self.group(index / replicates).run(1 + (index % replicates) as u64)
-    }
-
-    /// Each run.
-    pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        self.groups().flat_map(|group| {
-            (1..=self.phase_setup().replicates).map(move |replicate| group.run(replicate))
-        })
-    }
 }
 
 impl<'a> Group<'a> {

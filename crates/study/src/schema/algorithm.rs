@@ -1,4 +1,4 @@
-//! The keys of a study that belong to no kind.
+//! The keys of an algorithm.
 
 use archipel_core::Description;
 use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
@@ -6,104 +6,8 @@ use archipel_core::operators;
 use archipel_islands::Topology;
 use archipel_optimizers::nsga2;
 
-use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS, MOST_RUNS, MOST_SETTINGS};
-
-const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
-    Specification::parameter(name, domain, Fallback::Absent, help)
-}
-
-/// A finite number or one of the words.
-fn number_or(value: &Value, words: &[&str]) -> Option<Value> {
-    let number = value.as_real().filter(|number| number.is_finite()).map(Value::Real);
-    number.or_else(|| word(value, words))
-}
-
-/// A whole number above 0 or one of the words.
-fn count_or(value: &Value, words: &[&str]) -> Option<Value> {
-    value.as_integer().filter(|&count| count > 0).map(Value::Integer).or_else(|| word(value, words))
-}
-
-fn word(value: &Value, words: &[&str]) -> Option<Value> {
-    words.contains(&value.as_text()?).then(|| value.clone())
-}
-
-pub(crate) const REPLICATES: Parameter =
-    Parameter::integer("replicates", 1, MOST_RUNS, "runs of each setting on each instance")
-        .default(30.0);
-
-pub(crate) const TOP: &[Parameter] = &[
-    Parameter::integer("seed", 0, i64::MAX, "every run's seed follows from it").default(1.0),
-    REPLICATES,
-];
-
-pub(crate) const SECTIONS: &[&str] =
-    &["problem", "stop", "log", "search", "confirm", "defaults", "algorithm"];
-
-/// The keys of `[problem]` that choose instances, and that `[confirm]` may set anew.
-pub const INSTANCE_KEYS: &[&str] = &["instances", "puzzles", "size"];
-
-pub(crate) const DEFAULT_BUDGET: i64 = 100_000;
-
-pub(crate) const TARGET: Parameter = optional(
-    "target",
-    Domain::Other("a number or \"none\"", |value| number_or(value, &["none"])),
-    "the fitness that counts as solved; by default the known optimum",
-);
-
-/// The keys that a `[[problem.instance]]` may add to those of its kind.
-pub(crate) const INSTANCE_TABLE: &[Parameter] = &[
-    optional(
-        "name",
-        Domain::Other("a text of visible characters", |value| {
-            value.as_text().filter(|name| !name.trim().is_empty()).map(Value::from)
-        }),
-        "what the `instance` column shows",
-    ),
-    TARGET,
-];
-
-pub(crate) const SEARCH: &[Parameter] = &[
-    Parameter::choice("method", &["grid", "race"], "a race drops the worse settings early"),
-    Parameter::integer("first", 1, MOST_RUNS, "the replicates of a race's first round")
-        .default(1.0),
-    optional(
-        "samples",
-        Domain::Integer(1, MOST_SETTINGS as i64),
-        "run at most this many of each algorithm's settings",
-    ),
-];
-
-pub(crate) const STOP: &[Parameter] = &[
-    optional(
-        "evaluations",
-        Domain::Integer(1, i64::MAX),
-        "the exact budget; 100000 if no limit is named",
-    ),
-    optional("generations", Domain::Integer(0, i64::MAX), "the last generation"),
-    optional(
-        "stagnation",
-        Domain::Integer(1, i64::MAX),
-        "generations in a row without improvement",
-    ),
-    optional(
-        "seconds",
-        Domain::Real(1e-6, f64::INFINITY),
-        "time for each run; results don't repeat",
-    ),
-    TARGET,
-];
-
-pub(crate) const LOG: &[Parameter] = &[
-    Specification::parameter(
-        "history",
-        Domain::Other("\"auto\", \"none\" or a stride", |value| count_or(value, &["auto", "none"])),
-        Fallback::Word("auto"),
-        "the generations that history.csv holds",
-    ),
-    Parameter::flag("islands", "also write islands.csv"),
-    Parameter::flag("migrations", "also write migrations.csv"),
-    Parameter::flag("population", "also write populations.csv, with each run's final members"),
-];
+use super::values::{as_cell, count_or, number_or, optional};
+use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS};
 
 pub(crate) const RANGE: &[Parameter] = &[
     Parameter::real("from", f64::MIN, f64::MAX, "the first value"),
@@ -312,45 +216,7 @@ pub(crate) const ISLAND_KEYS: &[&str] = &[
 pub(crate) const LATER_PARAMETERS: &[(&str, &str)] =
     &[("optimizer.kind", GA), ("adaptation.kind", "none"), ("unique", "false")];
 
-/// The key that a bare word stands for in a table, as in `selection = "rank"`.
-pub(crate) fn leading_key(table: &str) -> Option<&'static str> {
-    match table {
-        "restart" => Some("after"),
-        "migration" => Some("topology"),
-        _ => FAMILIES.iter().any(|family| family.name == table).then_some("kind"),
-    }
-}
-
-/// A dotted name without its table's leading key, as `migration.topology` is also `migration`.
-pub(crate) fn short_name(name: &str) -> &str {
-    let is_leading =
-        |(table, key): &(&str, &str)| table.rsplit('.').next().and_then(leading_key) == Some(key);
-    name.rsplit_once('.').filter(is_leading).map_or(name, |(table, _)| table)
-}
-
-/// The first key of a dotted name.
-pub(crate) fn top_key(name: &str) -> &str {
-    name.split_once('.').map_or(name, |(top, _)| top)
-}
-
-/// Where a dotted name comes among labels and columns.
-pub(crate) fn rank(name: &str) -> usize {
-    ALGORITHM_KEYS.iter().position(|key| *key == top_key(name)).unwrap_or(usize::MAX)
-}
-
-/// A name as a CSV cell. A spreadsheet would run one that starts with `=`, `+`, `-` or `@`.
-pub(crate) fn as_cell(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "./" } else { "" };
-    format!("{guard}{}", name.replace(char::is_control, " "))
-}
-
 /// Whether a replacement never loses the best members, and so has no need of elites.
 pub(crate) fn keeps_the_best(replacement: &str) -> bool {
     matches!(replacement, "plus" | "crowding")
-}
-
-/// A dotted name without the `island.0.` that may lead it.
-pub(crate) fn without_island(name: &str) -> &str {
-    let within = name.strip_prefix("island.").and_then(|rest| rest.split_once('.'));
-    within.map_or(name, |(_, plain)| plain)
 }
