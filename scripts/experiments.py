@@ -10,7 +10,6 @@ results/experiments, so an interrupted experiment goes on where it stopped.
 """
 
 import argparse
-import re
 import shutil
 import subprocess
 import sys
@@ -20,7 +19,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "crates" / "python"
 
 from archipel.plotting.style import paper_style
 from benchmarks.binary import PROJECT, archipel
-from findings import asynchronous, classic_parts, futoshiki_claims, islands, memetic_tuning
+from benchmarks.pages import write_tables
+from findings import asynchronous, classic_parts, futoshiki_claims, islands, memetic_tuning, strong
 from findings.results import Results
 
 EXPERIMENTS = {
@@ -47,19 +47,24 @@ def run(study: Path) -> Results:
 def rerun(name: str) -> None:
     folder = PROJECT / "experiments" / name
     studies = {study.stem: run(study) for study in sorted(folder.glob("*.toml"))}
-    tables, figure = EXPERIMENTS[name](studies)
-    figure.savefig(folder / "plot.png", dpi=150)
-    page = folder / "README.md"
-    marked = re.compile(r"<!-- table: (\w+) -->\n(?:\|.*\n)*")
-    text = page.read_text(encoding="utf-8")
-    text = marked.sub(lambda found: f"<!-- table: {found[1]} -->\n{tables[found[1]]}", text)
-    page.write_text(text, encoding="utf-8")
+    tables, figures = EXPERIMENTS[name](studies)
+    for stem, figure in figures.items():
+        figure.savefig(folder / f"{stem}.png", dpi=150)
+    write_tables(folder / "README.md", tables)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(EXPERIMENTS))
-    names = parser.parse_args().names or list(EXPERIMENTS)
+    parser.add_argument(
+        "--seconds", action="store_true", help="only time `islands` again; keep the machine quiet"
+    )
+    options = parser.parse_args()
+    if options.seconds:
+        page = PROJECT / "experiments" / "islands" / "README.md"
+        write_tables(page, {"seconds": strong.seconds_table()})
+        sys.exit()
+    names = options.names or list(EXPERIMENTS)
     if unknown := [name for name in names if name not in EXPERIMENTS]:
         parser.error(f"no experiment is named {unknown[0]}; there are {', '.join(EXPERIMENTS)}")
     with paper_style():

@@ -20,4 +20,4 @@ def report(studies: dict[str, Results]) -> Report:
     panel.set(xlim=(0, None), ylim=(0, None))
     panel.legend()
     header = ["Mode", "Solved", "Median seconds", "Median evaluations", "Verdict on evaluations"]
-    return {"modes": markdown(header, rows)}, figure
+    return {"modes": markdown(header, rows)}, {"plot": figure}

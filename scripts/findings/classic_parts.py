@@ -45,4 +45,4 @@ def report(studies: dict[str, Results]) -> Report:
         "lottery": markdown(["Algorithm", "Median best", "Range", "Verdict"], scores),
         "queens": markdown(header, costs),
     }
-    return tables, figure
+    return tables, {"plot": figure}

@@ -1,9 +1,10 @@
-"""Topology against migration interval, and unlike islands against tuning."""
+"""Whether islands pay; topology against migration interval; and unlike islands against tuning."""
 
 import pandas as pd
 
 from archipel.plotting.style import add_legend, line_style, panels
 
+from . import strong
 from .results import Report, Results, markdown, rounded
 
 PROBLEMS = {
@@ -87,4 +88,4 @@ def report(studies: dict[str, Results]) -> Report:
         ),
         "confirmed": markdown(["Algorithm", *names], means + verdicts),
     }
-    return tables, figure
+    return tables | strong.tables(studies), {"plot": strong.figure(studies), "topologies": figure}

@@ -38,4 +38,4 @@ def report(studies: dict[str, Results]) -> Report:
         )
         panel.legend(fontsize=6, loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=2)
     make_room(figure, 16)
-    return tables, figure
+    return tables, {"plot": figure}

@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from archipel.plotting.style import line_style, scale_evaluations
 from benchmarks.binary import output_of
 
-Report = tuple[dict[str, str], Figure]
+# The tables of a page, and its figures, each by name.
+Report = tuple[dict[str, str], dict[str, Figure]]
 
 
 @dataclass(frozen=True)

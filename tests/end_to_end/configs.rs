@@ -27,7 +27,7 @@ fn the_built_in_study_ends_in_a_confirmed_verdict() {
             .iter()
             .filter(|run| run["phase"] == "confirm")
             .count(),
-        18
+        27
     );
 }
 

@@ -22,4 +22,5 @@ pub(crate) const PRESETS: &[Preset] = presets!(
     "futoshiki-islands",
     "queens-memetic",
     "memetic",
+    "diverse",
 );
