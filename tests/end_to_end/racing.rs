@@ -31,8 +31,11 @@ fn a_race_does_some_of_the_grids_own_runs_and_goes_on_to_the_grid() {
     assert!(bench.call(&format!("export {race} --ioh ioh"), 0).notes.contains("43 runs"));
     assert!(!bench.call(&format!("compare {race}"), 0).notes.contains("missing"));
 
-    assert!(bench.call(&format!("run study.toml -o {race}"), 0).notes.contains("from before"));
-    bench.assert_same_results(&grid, &race);
+    assert!(bench.call(&format!("run study.toml -o {race}"), 0).notes.contains("79 runs in"));
+    assert_eq!(bench.table(&race, "runs")[..120], all[..120]);
+    // Two settings tie on their medians in the grid, and the one that is confirmed already stays.
+    assert_ne!(bench.table(&grid, "chosen")[0], chosen);
+    assert_eq!(bench.table(&race, "chosen")[0], chosen);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_damaged_length_is_reported_and_a_torn_end_is_not() {
         bench.assert_same_results(&whole, folder);
         notes
     };
-    for start in [frames[0], frames[9], frames[frames.len() - 2]] {
+    for start in [frames[0], frames[9], frames[frames.len() - 3]] {
         for byte in [start, start + 3] {
             let mut damaged = journal.clone();
             damaged[byte] ^= 0x40;

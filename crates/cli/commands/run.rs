@@ -79,7 +79,7 @@ impl Run {
             search_only: self.search_only,
             stages: self.stages.map(usize::from),
         };
-        let SweepSummary { ran, kept, saved_progress, interrupted, next_stage, findings } =
+        let SweepSummary { ran, kept, saved_progress, interrupted, next_stage, findings, lock } =
             runner.run(&study, &folder, scope, &mut Progress::default())?;
         let before = if kept > 0 {
             format!(" and {} from before", thousands(kept as u64))
@@ -113,6 +113,7 @@ impl Run {
         findings.warnings().iter().for_each(|warning| output::warn(warning));
         let mut report = Report::read(&folder, None)?;
         let page = report.write_page()?;
+        drop(lock);
         output::note(&format!(
             "{work}. The CSV files are in {}, and the report is {}.\n",
             folder.display(),

@@ -23,8 +23,8 @@ mod tables;
 pub use findings::{BestSolution, Findings};
 pub use format::ENGINE;
 pub use format::journal::{
-    Extras, FrontPoint, Header, Location, Logs, Member, Provenance, StopRule, StoredResult,
-    StoredRun, TracePoint,
+    Header, Location, Logs, Provenance, StopRule, StoredExtras, StoredFrontPoint, StoredMember,
+    StoredResult, StoredRun, TracePoint,
 };
 pub use ioh::{Export, IMPROVEMENTS_KEPT, export_ioh};
 pub use reading::{Results, RunSummary};

@@ -3,12 +3,16 @@
 use archipel_core::deme::{Packed, Snapshot};
 use archipel_core::evaluator::Improvement;
 use archipel_core::solution::to_json;
-use archipel_islands::{Checkpoint, FinalMember, Reason, RunResult, Totals, Trace};
+use archipel_islands::{
+    Checkpoint, Extras, FinalMember, FrontPoint, Reason, RunResult, Totals, Trace,
+};
 use archipel_study::Run;
 
 use super::checkpoint::{Genomes, IslandState, RunState};
 use super::hashes::suite_hash;
-use super::journal::{Extras, FrontPoint, Member, Provenance, StopRule, StoredResult, TracePoint};
+use super::journal::{
+    Provenance, StopRule, StoredExtras, StoredFrontPoint, StoredMember, StoredResult, TracePoint,
+};
 
 impl Provenance {
     /// The place of a planned run.
@@ -47,18 +51,18 @@ impl StoredResult {
             thinning: (0, 0),
             seconds: result.seconds,
             solution: result.solution,
-            extras: Extras { named_solution, ..result.extras.into() },
+            extras: StoredExtras { named_solution, ..result.extras.into() },
         }
     }
 }
 
-impl From<archipel_islands::Extras> for Extras {
-    fn from(extras: archipel_islands::Extras) -> Self {
-        let point = |own: archipel_islands::FrontPoint| FrontPoint {
+impl From<Extras> for StoredExtras {
+    fn from(extras: Extras) -> Self {
+        let point = |own: FrontPoint| StoredFrontPoint {
             objectives: own.objectives,
             solution: own.solution,
         };
-        let member = |own: FinalMember| Member {
+        let member = |own: FinalMember| StoredMember {
             island: own.island as u64,
             fitness: own.fitness,
             solution: own.solution,

@@ -16,7 +16,7 @@ pub enum Entry {
     /// A finished run.
     Run(Box<StoredRun>),
     /// A finished run that has more to tell.
-    RunWithExtras(Box<StoredRun>, Box<Extras>),
+    RunWithExtras(Box<StoredRun>, Box<StoredExtras>),
 }
 
 /// Where an entry starts.
@@ -103,12 +103,12 @@ pub struct StoredResult {
     pub seconds: f64,
     /// What only some studies have. It is written after the run, and only if there is any.
     #[serde(skip)]
-    pub extras: Extras,
+    pub extras: StoredExtras,
 }
 
 /// The results of constraints, failures, noise, named variables, several objectives and `log.population`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Extras {
+pub struct StoredExtras {
     /// Under constraints, the solution's violation.
     pub violation: Option<f64>,
     /// The evaluations that failed.
@@ -122,14 +122,14 @@ pub struct Extras {
     /// With named variables, the `solution` cell.
     pub named_solution: Option<String>,
     /// With several objectives, the distinct members that no other dominates at the end.
-    pub front: Vec<FrontPoint>,
+    pub front: Vec<StoredFrontPoint>,
     /// Under `log.population`, the final members.
-    pub population: Vec<Member>,
+    pub population: Vec<StoredMember>,
 }
 
 /// A member of a run's final front.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct FrontPoint {
+pub struct StoredFrontPoint {
     /// Its objectives, as the problem gave them.
     pub objectives: Vec<f64>,
     /// Its solution.
@@ -138,7 +138,7 @@ pub struct FrontPoint {
 
 /// A member of a run's final population.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Member {
+pub struct StoredMember {
     /// Its island, from 0.
     pub island: u64,
     /// Its fitness, unless it failed, is infeasible, or has several objectives.
@@ -151,7 +151,7 @@ impl Entry {
     /// The entry for a finished run.
     pub fn of_run(mut run: StoredRun) -> Self {
         let extras = std::mem::take(&mut run.result.extras);
-        if extras == Extras::default() {
+        if extras == StoredExtras::default() {
             Self::Run(Box::new(run))
         } else {
             Self::RunWithExtras(Box::new(run), Box::new(extras))
@@ -234,8 +234,10 @@ impl StoredResult {
     /// Whether two runs went the same way, however long they took.
     pub fn repeats(&self, other: &Self) -> bool {
         // A cause may quote a program's own words, such as a time or a process id.
-        let extras =
-            Extras { first_failure: other.extras.first_failure.clone(), ..self.extras.clone() };
+        let extras = StoredExtras {
+            first_failure: other.extras.first_failure.clone(),
+            ..self.extras.clone()
+        };
         Self { seconds: other.seconds, thinning: other.thinning, extras, ..self.clone() } == *other
     }
 }

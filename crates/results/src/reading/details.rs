@@ -2,7 +2,7 @@
 
 use archipel_core::Goal;
 use archipel_core::kinds::Value;
-use archipel_problems::external::json_array;
+use archipel_core::solution::json_array;
 use archipel_study::Failure;
 
 use super::index::Index;

@@ -109,9 +109,10 @@ impl Folder {
             .map_err(Failure::file("write", &path))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
-            // A shard may be writing a checkpoint right now.
+            // A shard may be writing a checkpoint or its program's digests right now.
             Ok(()) => self.discard(|name| {
-                self.leftover_of(name).is_some_and(|name| checkpoint_of(name).is_none())
+                self.leftover_of(name)
+                    .is_some_and(|name| checkpoint_of(name).is_none() && !is_program_record(name))
             }),
             // Where locks don't work, two runs only waste time: each writes aside and renames.
             Err(TryLockError::Error(_)) => {}

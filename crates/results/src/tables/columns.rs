@@ -7,10 +7,10 @@
 use archipel_analysis::Interval;
 use archipel_core::OnFailure;
 use archipel_islands::{Arrival, Log, Row};
-use archipel_study::Study;
+use archipel_study::{Configuration, Setting, Study};
 
 use super::cell::Cell;
-use crate::format::journal::{Member, StoredResult};
+use crate::format::journal::{StoredMember, StoredResult};
 
 /// A CSV file of a results folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -134,7 +134,9 @@ impl Features {
             let objectives = description.objectives.map_or(0, |all| all.goals.len());
             features.objectives = features.objectives.max(objectives);
         }
-        features.adaptation = study.columns.iter().any(|name| name.ends_with("adaptation.kind"));
+        let settings = study.algorithms.iter().flat_map(|algorithm| &algorithm.settings);
+        features.adaptation =
+            settings.flat_map(Setting::configurations).any(Configuration::has_adaptation);
         features
     }
 }
@@ -206,7 +208,7 @@ pub(super) const RUNS: &[Column<RunRow>] = &[
 pub(super) const TIMING: &[Column<RunRow>] =
     &[column("seconds", |run| Cell::Real(run.result.seconds))];
 
-pub(super) const POPULATIONS: &[Column<Member>] = &[
+pub(super) const POPULATIONS: &[Column<StoredMember>] = &[
     column("island", |member| Cell::Count(member.island)),
     column("fitness", |member| Cell::fitness(member.fitness)),
 ];

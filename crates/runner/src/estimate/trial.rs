@@ -18,6 +18,8 @@ use crate::runner::failure_of;
 
 /// The most that a budget grows from one attempt to the next.
 const MOST_GROWTH: f64 = 16.0;
+/// The time that an attempt gets however late it starts.
+const LEAST_SECONDS: f64 = 0.5;
 /// Under `on_failure = "worst"`, a run gives up when this many first evaluations have failed.
 const FAILURES_ALLOWED: u64 = 100;
 
@@ -56,38 +58,46 @@ impl Runner {
             group.setting.configurations().iter().any(|own| own.has_local_search());
         let awaits_deltas = has_local_search && instance.problem.moves().is_some();
 
+        // Starting a local search costs about as much as a delta for each gene.
+        let enough_deltas = if awaits_deltas { description.shape.length() as u64 } else { 0 };
+        let may_fail = description.on_failure == OnFailure::Worst;
+
         let (mut budget, mut earlier) = (1, None::<RunResult>);
         loop {
-            let evaluations = Some(budget.min(stop.evaluations.unwrap_or(u64::MAX)));
-            let is_last = evaluations == stop.evaluations;
-            let result = match self.attempt(&brief, Stop { evaluations, ..stop }) {
-                Err(_)
-                    if description.on_failure == OnFailure::Worst
-                        && budget < FAILURES_ALLOWED
-                        && !is_last =>
-                {
+            let is_last = stop.evaluations.is_some_and(|whole| budget >= whole);
+            let evaluations = if is_last { stop.evaluations } else { Some(budget) };
+            let allowed = seconds_until(deadline).max(LEAST_SECONDS);
+            let seconds = Some(stop.seconds.map_or(allowed, |own| own.min(allowed)));
+            let result = match self.attempt(&brief, Stop { evaluations, seconds, ..stop }) {
+                // So few evaluations may all have failed by chance.
+                Err(_) if may_fail && budget < FAILURES_ALLOWED && !is_last => {
                     budget *= 4;
                     continue;
                 }
                 result => result?,
             };
-            let is_whole = is_last || result.reason != Reason::Evaluations;
-            let pace = earlier.as_ref().and_then(|earlier| pace(earlier, &result));
-            let has_deltas = earlier.as_ref().is_some_and(|earlier| earlier.neighbours > 0);
-            let is_clear = pace.is_some() && (has_deltas || !awaits_deltas);
-            let left =
-                if is_clear { due } else { deadline }.saturating_duration_since(Instant::now());
-            let affordable = left.as_secs_f64() / result.seconds.max(1e-6);
-            if is_whole || affordable < 2.0 {
+            let is_whole = match result.reason {
+                Reason::Evaluations => is_last,
+                Reason::Seconds => seconds == stop.seconds,
+                _ => true,
+            };
+            let started = earlier.as_ref().filter(|earlier| earlier.neighbours >= enough_deltas);
+            let pace = started.and_then(|earlier| pace(earlier, &result));
+            // How many times as long as this attempt there is until a moment.
+            let room = |until| seconds_until(until) / result.seconds.max(1e-6);
+            let growth = if pace.is_some() {
+                room(due)
+            } else if awaits_deltas && Instant::now() < deadline {
+                MOST_GROWTH
+            } else {
+                room(due).max(room(deadline).min(4.0))
+            };
+            if is_whole || growth < 2.0 {
                 let mean = result.seconds / result.evaluations as f64;
                 let seconds_per_evaluation = pace.filter(|_| !is_whole).unwrap_or(mean);
                 return Ok(Trial { result, is_whole, is_own: true, seconds_per_evaluation });
             }
-            // While a fixed cost hides the pace, time does not grow with the budget.
-            let until_due = due.saturating_duration_since(Instant::now()).as_secs_f64()
-                / result.seconds.max(1e-6);
-            let least = if is_clear { 2.0 } else { affordable.min(4.0) };
-            budget = (budget as f64 * until_due.clamp(least, MOST_GROWTH)) as u64;
+            budget = (budget as f64 * growth.min(MOST_GROWTH)) as u64;
             earlier = Some(result);
         }
     }
@@ -103,10 +113,14 @@ impl Runner {
     }
 }
 
+fn seconds_until(moment: Instant) -> f64 {
+    moment.saturating_duration_since(Instant::now()).as_secs_f64()
+}
+
 /// The seconds for each evaluation between two attempts, unless a fixed cost drowns them.
 fn pace(earlier: &RunResult, later: &RunResult) -> Option<f64> {
     let (seconds, evaluations) =
-        (later.seconds - earlier.seconds, later.evaluations - earlier.evaluations);
+        (later.seconds - earlier.seconds, later.evaluations.saturating_sub(earlier.evaluations));
     (later.seconds > 1.5 * earlier.seconds && evaluations > 0).then(|| seconds / evaluations as f64)
 }
 

@@ -34,7 +34,7 @@ impl Runner {
         watcher: &mut dyn Watcher,
     ) -> Result<SweepSummary, Failure> {
         let (folder, is_shard) = (Folder::new(path), scope.shard.is_some());
-        let Some(Admission { store, program, lock: _lock }) =
+        let Some(Admission { store, program, lock }) =
             self.enter(&folder, study, is_shard, watcher)?
         else {
             return Ok(SweepSummary { interrupted: true, ..SweepSummary::default() });
@@ -56,7 +56,7 @@ impl Runner {
                 summary: SweepSummary::default(),
                 failure: None,
             };
-            sweep.complete()
+            Ok(SweepSummary { lock, ..sweep.complete()? })
         })
     }
 }

@@ -1,5 +1,6 @@
 //! A sweep in progress, and its way from stage to stage.
 
+use std::fs::File;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -29,6 +30,8 @@ pub struct SweepSummary {
     pub next_stage: Option<String>,
     /// What the runs in the CSV files have shown. A shard has no findings.
     pub findings: Findings,
+    /// Keeps other sweeps out of the folder until it is dropped, so that a report can be written.
+    pub lock: Option<File>,
 }
 
 /// A run of an external program that this sweep finished.
