@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["numpy>=1.26", "pygmo>=2.19", "python-sat>=1.8"]
+# dependencies = ["cma>=4", "numpy>=1.26", "pygmo>=2.19", "python-sat>=1.8"]
 # ///
 """Prints the manual's tables of speed: `uv run scripts/benchmark.py peers`.
 
-`sat` needs python-sat, and `nsga2` pygmo. `python` needs pymoo, DEAP and the installed archipel
+`sat` needs python-sat, `nsga2` and `reals` pygmo, and `reals_evaluations` also cma.
+`python` needs pymoo, DEAP and the installed archipel
 package. Set ARCHIPEL to time another binary than this checkout's.
 """
 
@@ -13,13 +14,15 @@ import argparse
 import contextlib
 import io
 
-from benchmarks import external, nsga2, peers, python_peers, sat, scaling, threads
+from benchmarks import external, nsga2, peers, python_peers, reals, sat, scaling, threads
 from benchmarks.binary import PROJECT
 from benchmarks.pages import write_tables
 
 TABLES = {
     "peers": peers.measure,
     "nsga2": nsga2.measure,
+    "reals": reals.measure_speed,
+    "reals_evaluations": reals.measure_evaluations,
     "python": python_peers.measure,
     "variants": scaling.measure_variants,
     "scaling": scaling.measure_growth,

@@ -4,16 +4,16 @@
 //! the range stays as it is, and each fold is rounded to a parabola. An optimum on a bound is then
 //! a smooth optimum at a fold, and no cost needs a penalty.
 //!
-//! A whole number is rounded and clamped. Its deviation is kept large enough to reach the next
-//! values, or the search would stall on whichever it held first.
+//! A whole number is folded at its bounds and rounded. Its deviation is kept large enough to reach
+//! the next values, or the search would stall on whichever it held first.
 
 use archipel_core::Random;
 
 use crate::axis::{Axis, Values};
 
 /// A parabola covers this share of the range at either end. Samples differ less there, which
-/// attracts a wide search. With a twentieth, a rotated ellipsoid takes 60% more evaluations.
-const MARGIN: f64 = 0.001;
+/// attracts a wide search, so it is kept narrow.
+const MARGIN: f64 = 0.005;
 
 /// No real's deviation shrinks below this share of its range, so that none underflows.
 const FINEST: f64 = 1e-40;
@@ -21,7 +21,7 @@ const FINEST: f64 = 1e-40;
 /// One gene's map.
 pub(super) struct Bounds {
     axis: Axis,
-    /// The width of the coordinates, with half a step more at either end for a whole number.
+    /// The width of the coordinates.
     pub range: f64,
     /// Each fold lies this far outside its bound, and its parabola ends this far inside.
     margin: f64,
@@ -29,13 +29,9 @@ pub(super) struct Bounds {
 
 impl Bounds {
     pub fn new(axis: Axis) -> Self {
-        if axis.values == Values::Real {
-            let range = axis.high - axis.low;
-            Self { axis, range, margin: MARGIN * range }
-        } else {
-            let range = axis.coordinate(axis.max + 0.5) - axis.coordinate(axis.min - 0.5);
-            Self { axis, range, margin: 0.0 }
-        }
+        let range = axis.high - axis.low;
+        let margin = if axis.values == Values::Real { MARGIN * range } else { 0.0 };
+        Self { axis, range, margin }
     }
 
     /// The value at a position, not yet rounded.
@@ -70,6 +66,13 @@ impl Bounds {
         }
     }
 
+    /// Whether a real's position lies beyond a fold. A whole number's often does, and harmlessly.
+    #[inline]
+    pub fn is_beyond_fold(&self, position: f64) -> bool {
+        let between = self.axis.low - self.margin..=self.axis.high + self.margin;
+        !between.contains(&position) && self.axis.values == Values::Real
+    }
+
     pub fn random_position(&self, random: &mut Random) -> f64 {
         self.axis.low + random.unit() * (self.axis.high - self.axis.low)
     }
@@ -78,8 +81,8 @@ impl Bounds {
     #[inline]
     pub fn confine(&self, position: f64) -> (f64, bool) {
         let (first, last) = (self.axis.low - self.margin, self.axis.high + self.margin);
-        if self.axis.values != Values::Real || (first..=last).contains(&position) {
-            return (position.clamp(first, last), false);
+        if (first..=last).contains(&position) {
+            return (position, false);
         }
         let width = last - first;
         let (near, far, inwards) =
@@ -90,7 +93,7 @@ impl Bounds {
         } else if beyond.is_finite() {
             (far - inwards * (beyond - width), false)
         } else {
-            // The position overflowed, between bounds near the largest numbers.
+            // The gene has one value only, or its position overflowed.
             (near, false)
         }
     }

@@ -87,6 +87,14 @@ impl Distribution {
         }
     }
 
+    /// Draws one of the samples again.
+    pub fn resample(&self, index: usize, steps: &mut Steps, random: &mut Random) {
+        let (genes, mut fresh) = (self.mean.len(), Steps::default());
+        self.sample(1, &mut fresh, random);
+        steps.normal[index * genes..][..genes].copy_from_slice(&fresh.normal);
+        steps.correlated[index * genes..][..genes].copy_from_slice(&fresh.correlated);
+    }
+
     /// Where one of the steps leads.
     pub fn point(&self, steps: &Steps, index: usize) -> impl Iterator<Item = f64> {
         let step = &steps.correlated[index * self.mean.len()..];
@@ -111,16 +119,9 @@ impl Distribution {
         }
     }
 
-    /// Learns from the steps, which are `ranked` from best to worst. The first `scored` did not fail.
-    pub fn update(
-        &mut self,
-        parameters: &Parameters,
-        steps: &Steps,
-        ranked: &[u32],
-        scored: usize,
-    ) {
-        // A failed sample is no parent, however few others there are.
-        let weights = &parameters.weights[..parameters.parents.min(scored)];
+    /// Learns from the steps that are `ranked`, from best to worst. Failed ones are left out.
+    pub fn update(&mut self, parameters: &Parameters, steps: &Steps, ranked: &[u32]) {
+        let weights = &parameters.weights[..parameters.parents.min(ranked.len().div_ceil(2))];
         let is_steady = self.move_mean(parameters, steps, ranked, weights);
         self.update_correlations(parameters, steps, ranked, weights, is_steady);
 
@@ -182,9 +183,12 @@ impl Distribution {
         is_steady: bool,
     ) {
         let Parameters { genes, rank_one_rate, rank_mu_rate, shape_path_rate, .. } = *parameters;
-        let negative = &parameters.weights[parameters.parents..];
+        let (best, rest) = ranked.split_at(positive.len());
+        // A bad migrant says nothing against the distribution, which did not make it.
+        let worst = rest.iter().filter(|&&index| (index as usize) < parameters.weights.len());
+        let negative = worst.zip(&parameters.weights[parameters.parents..]);
+        let total: f64 = positive.iter().chain(negative.clone().map(|(_, weight)| weight)).sum();
         let withheld = if is_steady { 0.0 } else { shape_path_rate * (2.0 - shape_path_rate) };
-        let total: f64 = positive.iter().chain(negative).sum();
         let kept = 1.0 - rank_one_rate * (1.0 - withheld) - rank_mu_rate * total;
 
         let mut matrix = DMatrixViewMut::from_slice(&mut self.correlations, genes, genes);
@@ -194,12 +198,10 @@ impl Distribution {
             let step = nth(&steps.correlated, index, genes);
             matrix.syger(rank_mu_rate * weight, &step, &step, 1.0);
         };
-        for (&index, &weight) in ranked.iter().zip(positive) {
+        for (&index, &weight) in best.iter().zip(positive) {
             add(index, weight);
         }
-        // A bad migrant says nothing against the distribution, which did not make it.
-        let samples = ranked.iter().filter(|&&index| (index as usize) < parameters.weights.len());
-        for (&index, weight) in samples.rev().zip(negative.iter().rev()) {
+        for (&index, weight) in negative {
             let length_squared = nth(&steps.normal, index, genes).norm_squared();
             add(index, weight * genes as f64 / length_squared.max(f64::EPSILON));
         }

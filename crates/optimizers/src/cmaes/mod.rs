@@ -7,8 +7,9 @@
 //! - **Restarts.** With `ipop`, a search that has [stalled](stall) starts again from a random mean
 //!   with twice the λ, up to [`MOST_SAMPLES`]. The island keeps its size: its members are the best
 //!   of each generation.
-//! - **Bounds.** The distribution has none. Each sample is folded into them: see [`bounds`], which
-//!   also handles whole numbers.
+//! - **Bounds.** A sample beyond them is drawn again, at no charge, up to [`REDRAWS`] times. Then it
+//!   is folded into them: see [`bounds`], which also handles whole numbers.
+//! - **Failed** samples are left out of the update.
 //! - **Migrants** are ranked with the next samples. Their steps are clipped to a sample's length.
 //!
 //! The papers:
@@ -62,6 +63,10 @@ const MOST_SAMPLES: usize = 4096;
 
 /// An island holds two square matrices of this side, which is 64 MB.
 const MOST_GENES: usize = 2000;
+
+/// How often a sample that leaves the bounds is drawn again before it is folded. The folds bend a
+/// narrow valley, which then takes much longer to learn.
+const REDRAWS: usize = 4;
 
 /// The steps grow by this factor after a generation whose costs were all alike, and shrink by it
 /// after one that failed altogether.
@@ -166,6 +171,13 @@ impl Generations<'_> {
         distribution.sample(*samples, &mut self.steps, random);
         self.candidates.resize(*samples);
         for (index, mut genome) in self.candidates.genomes_mut().iter_mut().enumerate() {
+            for _ in 0..REDRAWS {
+                let point = distribution.point(&self.steps, index);
+                if point.zip(&self.bounds).all(|(position, own)| !own.is_beyond_fold(position)) {
+                    break;
+                }
+                distribution.resample(index, &mut self.steps, random);
+            }
             let point = distribution.point(&self.steps, index);
             for (gene, (position, bounds)) in point.zip(&self.bounds).enumerate() {
                 write_gene(&mut genome, gene, bounds.value(position));
@@ -204,7 +216,7 @@ impl Generations<'_> {
                 distribution.resize(BLIND_RESIZE);
             } else {
                 let scored = ranked.partition_point(|&index| costs[index as usize] < FAILED);
-                distribution.update(&self.parameters, &self.steps, ranked, scored);
+                distribution.update(&self.parameters, &self.steps, &ranked[..scored]);
             }
         }
 

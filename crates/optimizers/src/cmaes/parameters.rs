@@ -54,7 +54,9 @@ impl Parameters {
         scale_to_sum(negative, -negative_sum);
 
         let step_path_rate = (mu_eff + 2.0) / (n + mu_eff + 5.0);
-        let excess = (((mu_eff - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
+        // pycma's addition: many samples change the step size slowly, and so search more widely.
+        let caution = (3.0 * (1.0 - libm::exp2(-n / 9.0))).max(1.0);
+        let excess = (caution * ((mu_eff - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
         Self {
             genes,
             weights,
