@@ -1,18 +1,67 @@
 //! Finds the best or the worst few members without sorting them all.
 
+use crate::vectorised;
+
 /// Up to this many are found by insertion, in one pass.
 const FEW: usize = 8;
+/// Up to this many packed keys are found by one vectorised pass each.
+const FEW_PACKED: usize = 32;
+/// The low bits of a packed key, which hold the index.
+const INDEX_BITS: u32 = 12;
 
 /// Sets `ranked` to the indices of the `count` lowest costs, best first. The earlier wins a tie.
 pub fn best(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
+    if can_pack(costs, count) {
+        return vectorised!(lowest_packed(costs.iter().copied(), count, ranked));
+    }
     lowest(costs.len(), count, ranked, |index| costs[index as usize]);
 }
 
 /// Sets `ranked` to the indices of the `count` highest costs, worst first: [`best`] in reverse.
 pub fn worst(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
     let last = (costs.len() as u32).wrapping_sub(1);
-    lowest(costs.len(), count, ranked, |index| -costs[(last - index) as usize]);
+    if can_pack(costs, count) {
+        vectorised!(lowest_packed(costs.iter().rev().map(|cost| -cost), count, ranked));
+    } else {
+        lowest(costs.len(), count, ranked, |index| -costs[(last - index) as usize]);
+    }
     ranked.iter_mut().for_each(|index| *index = last - *index);
+}
+
+/// Whether each cost fits into 32 bits beside its index, as the small whole numbers of puzzles do.
+/// Such keys are compared without branches, which pays for all but the single best.
+#[inline]
+fn can_pack(costs: &[f64], count: usize) -> bool {
+    let low_bits = || costs.iter().fold(0, |bits, cost| bits | cost.to_bits()) << (32 - INDEX_BITS);
+    count > 1 && costs.len() <= 1 << INDEX_BITS && low_bits() == 0
+}
+
+#[inline(always)]
+fn lowest_packed(costs: impl ExactSizeIterator<Item = f64>, count: usize, ranked: &mut Vec<u32>) {
+    const INDEX: u32 = (1 << INDEX_BITS) - 1;
+    let (length, count) = (costs.len(), count.min(costs.len()));
+    ranked.resize(length, 0);
+    for ((key, cost), index) in ranked.iter_mut().zip(costs).zip(0..length as u32) {
+        // As in `total_cmp`, this puts the bits of negative numbers in order too.
+        let bits = (cost.to_bits() >> 32) as u32;
+        *key = (bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) & !INDEX | index;
+    }
+    if count <= FEW_PACKED {
+        let (mut found, mut floor) = ([0; FEW_PACKED], 0);
+        for next in &mut found[..count] {
+            // The keys below the floor, which are found already, wrap round to the top.
+            let above =
+                ranked.iter().fold(u32::MAX, |least, key| least.min(key.wrapping_sub(floor)));
+            *next = floor + above;
+            floor = next.wrapping_add(1);
+        }
+        ranked[..count].copy_from_slice(&found[..count]);
+    } else {
+        ranked.select_nth_unstable(count - 1);
+        ranked[..count].sort_unstable();
+    }
+    ranked.truncate(count);
+    ranked.iter_mut().for_each(|key| *key &= INDEX);
 }
 
 #[inline(always)]
@@ -52,9 +101,10 @@ mod tests {
     fn agrees_with_a_stable_sort() {
         let mut random = Random::new(3);
         let mut ranked = Vec::new();
-        for length in 0..40 {
-            let costs: Vec<f64> =
-                (0..length).map(|_| [1.0, 2.0, 3.0, 5.0, f64::INFINITY][random.below(5)]).collect();
+        for (length, third) in (0..50).flat_map(|length| [(length, 3.0), (length, 0.1)]) {
+            let costs: Vec<f64> = (0..length)
+                .map(|_| [-2.0, 0.0, third, 511.0, f64::INFINITY][random.below(5)])
+                .collect();
             let mut sorted: Vec<u32> = (0..length as u32).collect();
             sorted.sort_by(|&a, &b| costs[a as usize].total_cmp(&costs[b as usize]));
             for count in 0..=length {

@@ -5,6 +5,8 @@ use crate::{Random, vectorised};
 
 /// How many gaps are drawn at once.
 const BULK: usize = 16;
+/// More than the genes of any generation, and small enough to add up.
+const LONGEST_GAP: f64 = (1u64 << 48) as f64;
 
 /// A probability, ready for drawing the geometric gaps between successes.
 #[derive(Debug, Clone, Copy)]
@@ -33,8 +35,8 @@ impl Chance {
         }
         let mut trial = 0;
         while trial < trials && self.probability > 0.0 {
-            for gap in self.gaps(random) {
-                trial = trial.saturating_add(gap as i64 as usize);
+            for gap in vectorised!(self.draw_gaps(random)) {
+                trial += gap;
                 if trial >= trials {
                     return;
                 }
@@ -44,17 +46,61 @@ impl Chance {
         }
     }
 
-    fn gaps(self, random: &mut Random) -> [f64; BULK] {
-        #[inline(always)]
-        fn draw(scale: f64, random: &mut Random) -> [f64; BULK] {
-            let (mut bits, mut gaps) = ([0; BULK], [0.0; BULK]);
-            random.fill(&mut bits);
-            for (gap, bits) in gaps.iter_mut().zip(bits) {
-                *gap = log2(positive_unit(bits)) * scale;
-            }
-            gaps
+    /// The successes of [`among`](Self::among), many at a time. That is faster, and the same as
+    /// long as `successes` makes only single draws, which leave the bulk streams alone.
+    #[inline(always)]
+    pub(crate) fn among_in_batches(
+        self,
+        trials: usize,
+        random: &mut Random,
+        mut successes: impl FnMut(&[usize], &mut Random),
+    ) {
+        let (mut batch, mut next) = ([0; 4 * BULK], 0);
+        while next < trials && self.probability > 0.0 {
+            let count = vectorised!(self.fill_batch(&mut next, trials, random, &mut batch));
+            successes(&batch[..count], random);
         }
-        vectorised!(draw(self.scale, random))
+    }
+
+    /// Writes the successes from the `next` trial on, and returns how many are below `trials`.
+    #[inline(always)]
+    fn fill_batch(
+        self,
+        next: &mut usize,
+        trials: usize,
+        random: &mut Random,
+        batch: &mut [usize],
+    ) -> usize {
+        let mut count = 0;
+        for successes in batch.as_chunks_mut::<BULK>().0 {
+            let gaps = if self.probability < 1.0 { self.draw_gaps(random) } else { [0; BULK] };
+            for (success, gap) in successes.iter_mut().zip(gaps) {
+                *success = *next + gap;
+                *next = *success + 1;
+                count += usize::from(*success < trials);
+            }
+            if *next >= trials {
+                break;
+            }
+        }
+        count
+    }
+
+    /// How many trials fail before each of the next successes.
+    #[inline(always)]
+    fn draw_gaps(self, random: &mut Random) -> [usize; BULK] {
+        // A whole number below this stands in the low bits of its sum with it.
+        const WHOLE: f64 = (1u64 << 52) as f64;
+        let (mut bits, mut gaps) = ([0; BULK], [0; BULK]);
+        random.fill(&mut bits);
+        for (gap, bits) in gaps.iter_mut().zip(bits) {
+            let real = log2(positive_unit(bits)) * self.scale;
+            let real = if real < LONGEST_GAP { real } else { LONGEST_GAP };
+            let nearest = real + WHOLE;
+            let rounded_up = u64::from(nearest - WHOLE > real);
+            *gap = (nearest.to_bits() - WHOLE.to_bits() - rounded_up) as usize;
+        }
+        gaps
     }
 }
 
@@ -62,6 +108,19 @@ impl Chance {
 mod tests {
     use super::*;
     use crate::testing::assert_frequencies;
+
+    #[test]
+    fn batches_hold_the_same_successes_and_use_the_same_draws() {
+        for (p, trials) in
+            [0.0, 1e-300, 0.02, 0.8, 1.0].into_iter().flat_map(|p| (0..200).map(move |n| (p, n)))
+        {
+            let [mut singly, mut batched] =
+                [(); 2].map(|()| (Vec::new(), Random::new(trials as u64)));
+            Chance::new(p).among(trials, &mut singly.1, |trial, _| singly.0.push(trial));
+            Chance::new(p).among_in_batches(trials, &mut batched.1, |all, _| batched.0.extend(all));
+            assert_eq!(singly, batched);
+        }
+    }
 
     #[test]
     fn every_pattern_has_the_chance_of_independent_trials() {

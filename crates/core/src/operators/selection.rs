@@ -1,4 +1,8 @@
 //! The selections.
+//!
+//! Goldberg and Deb compare tournament, roulette and rank selection ("A comparative analysis of
+//! selection schemes used in genetic algorithms", 1991). Linear ranking is Baker's (1985), and
+//! truncation Mühlenbein and Schlierkamp-Voosen's (1993).
 
 use super::{Context, Selection, room};
 use crate::kinds::{Kind, Parameter};

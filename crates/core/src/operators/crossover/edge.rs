@@ -1,4 +1,5 @@
-//! Whitley's edge recombination, which prefers the edges that both parents share.
+//! Edge recombination (Whitley, Starkweather and Fuquay, "Scheduling problems and traveling
+//! salesmen", 1989), in the form that prefers the edges that both parents share.
 
 use super::ordering::{Family, Recombination, RowByRow, positions};
 use crate::genome::raw::Gene;

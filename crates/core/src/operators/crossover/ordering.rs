@@ -1,4 +1,9 @@
 //! Crossovers for permutations. Each row is crossed on its own, whatever values it holds.
+//!
+//! Order crossover is Davis's ("Applying adaptive algorithms to epistatic domains", 1985), PMX
+//! Goldberg and Lingle's ("Alleles, loci, and the traveling salesman problem", 1985), and cycle
+//! crossover Oliver, Smith and Holland's ("A study of permutation crossover operators on the
+//! traveling salesman problem", 1987).
 
 use std::ops::Range;
 

@@ -1,6 +1,8 @@
 //! Crossovers that take each gene from the same position of either parent.
 //!
-//! They blend whole words under a mask, so one kernel serves every width of gene.
+//! They blend whole words under a mask, so one kernel serves every width of gene. One-point
+//! crossover is Holland's ("Adaptation in Natural and Artificial Systems", 1975), two-point De
+//! Jong's (1975), and uniform Syswerda's ("Uniform crossover in genetic algorithms", 1989).
 
 use std::ops::Range;
 
@@ -165,6 +167,9 @@ impl Rows {
 
     #[inline(always)]
     fn blend_all(&self, parents: &Batch, matings: &[Mating], children: &mut Batch, choices: &[u8]) {
+        if parents.stride::<Block>() == 1 {
+            return self.blend_small(parents.buffer(), matings, children.buffer_mut(), choices);
+        }
         for (mating, choices) in matings.iter().zip(choices.chunks_exact(self.groups.len())) {
             let (first, second) =
                 (parents.row::<Block>(mating.first), parents.row::<Block>(mating.second));
@@ -179,6 +184,29 @@ impl Rows {
                         std::array::from_fn(|word| blend(kept[word], other[word], mask.0[word]));
                 }
             }
+        }
+    }
+
+    /// The same for genomes of one block, which stay in a register.
+    #[inline(always)]
+    fn blend_small(
+        &self,
+        parents: &[Block],
+        matings: &[Mating],
+        children: &mut [Block],
+        choices: &[u8],
+    ) {
+        for (mating, choices) in matings.iter().zip(choices.chunks_exact(self.groups.len())) {
+            let (Block(mut child), Block(second)) = (parents[mating.first], parents[mating.second]);
+            for (group, choice) in self.groups.iter().zip(choices) {
+                keep_passes_apart();
+                // A group of empty rows may have no masks.
+                if let Some(Block(mask)) = group.masks.get(usize::from(choice % 16)) {
+                    child =
+                        std::array::from_fn(|word| blend(child[word], second[word], mask[word]));
+                }
+            }
+            children[mating.child] = Block(child);
         }
     }
 }

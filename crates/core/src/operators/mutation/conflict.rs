@@ -1,4 +1,5 @@
-//! A mutation aimed at violated constraints.
+//! A mutation aimed at violated constraints, after the min-conflicts heuristic (Minton, Johnston,
+//! Philips and Laird, 1992).
 
 use super::sites::{PER, RATE, Sites};
 use crate::Error;

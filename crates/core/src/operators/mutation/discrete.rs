@@ -1,12 +1,14 @@
-//! Mutations that redraw or reorder genes.
+//! Mutations that redraw or reorder genes, as in Eiben and Smith's "Introduction to Evolutionary
+//! Computing" (2015), chapter 4.
 
 use std::ops::Range;
 
 use super::sites::{PER, RATE, Sites};
+use crate::genome::raw::{Gene, Raw};
 use crate::genome::{Batch, Genes, GenomeMut, Shape, redraw};
 use crate::kinds::{Arguments, Kind};
 use crate::operators::{Context, Mutation, shape_if};
-use crate::{Error, Problem, Random};
+use crate::{Error, Problem, Random, with_gene_type};
 
 pub(super) const FLIP: Kind =
     Kind::mutation("flip", "inverts a bit", &[PER, RATE], |arguments, problem| {
@@ -28,7 +30,10 @@ pub(super) const SWAP: Kind = Kind::mutation(
     "swap",
     "exchanges a gene with another of its row",
     &[PER, RATE],
-    |arguments, problem| pairwise(arguments, problem, |genome, a, b, _| genome.swap(a, b)),
+    |arguments, problem| {
+        let shape = reorderable(problem)?;
+        Ok(Box::new(Swap { sites: Sites::from_arguments(arguments, &shape)?, shape }))
+    },
 );
 
 pub(super) const SCRAMBLE: Kind = Kind::mutation(
@@ -112,14 +117,56 @@ fn pairwise(
     problem: &dyn Problem,
     change: impl Fn(&mut GenomeMut<'_>, usize, usize, &mut Random) + Send + Sync + 'static,
 ) -> Result<Box<dyn Mutation>, Error> {
-    let shape = shape_if(problem, "a permutation or integers", |shape| {
-        matches!(shape.genes(), Genes::Permutation | Genes::Integers { .. })
-    })?;
-    pointwise(arguments, &shape, move |genome, gene, random| {
-        let row = genome.shape().row_of(gene);
-        if row.len() > 1 {
-            let other = row.start + random.below_except(row.len(), gene - row.start);
+    pointwise(arguments, &reorderable(problem)?, move |genome, gene, random| {
+        if let Some(other) = partner(genome.shape(), gene, random) {
             change(genome, gene, other, random);
         }
     })
+}
+
+fn reorderable(problem: &dyn Problem) -> Result<Shape, Error> {
+    shape_if(problem, "a permutation or integers", |shape| {
+        matches!(shape.genes(), Genes::Permutation | Genes::Integers { .. })
+    })
+}
+
+/// Another gene of the same row, if there is one.
+#[inline(always)]
+fn partner(shape: &Shape, gene: usize, random: &mut Random) -> Option<usize> {
+    let Range { start, end } = shape.row_of(gene);
+    if end - start < 2 {
+        return None;
+    }
+    Some(start + random.below_except(end - start, gene - start))
+}
+
+/// The puzzles spend much of their time here, so it works on the packed genes directly.
+struct Swap {
+    sites: Sites,
+    shape: Shape,
+}
+
+impl Mutation for Swap {
+    fn mutate(&self, children: &mut Batch, context: &mut Context<'_>) {
+        let (rate, random) = (context.mutation_rate, &mut context.random);
+        with_gene_type!(&self.shape, G => self.swap_all::<G>(children, rate, random));
+    }
+}
+
+impl Swap {
+    fn swap_all<G: Gene>(&self, children: &mut Batch, rate: Option<f64>, random: &mut Random) {
+        let (count, stride) = (children.len(), children.stride::<G>());
+        let genes = children.buffer_mut::<G>();
+        self.sites.each_in_batches(
+            count,
+            rate,
+            random,
+            #[inline(always)]
+            |child, gene, random| {
+                if let Some(other) = partner(&self.shape, gene, random) {
+                    genes.swap(child * stride + gene, child * stride + other);
+                }
+            },
+        );
+    }
 }

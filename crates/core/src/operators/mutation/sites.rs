@@ -69,6 +69,7 @@ impl Sites {
     }
 
     /// How many trials a child gets.
+    #[inline(always)]
     fn trials(&self) -> usize {
         match &self.per {
             Per::Gene(genes) => *genes,
@@ -85,20 +86,47 @@ impl Sites {
         random: &mut Random,
         mut change: impl FnMut(&mut Batch, usize, usize, &mut Random),
     ) {
-        let trials = self.trials();
         adapted_rate.map_or(self.chance, Chance::new).among(
-            children.len() * trials,
+            children.len() * self.trials(),
             random,
             #[inline(always)]
             |trial, random| {
-                let (child, trial) = (trial / trials, trial % trials);
-                let index = match &self.per {
-                    Per::Gene(_) => trial,
-                    Per::Span(spans) => spans[trial].start + random.below(spans[trial].len()),
-                };
-                let gene = self.movable.as_ref().map_or(index, |genes| genes[index]);
+                let (child, gene) = self.locate(trial, random);
                 change(children, child, gene, random);
             },
         );
+    }
+
+    /// A faster [`each`](Self::each), for a `change` that makes only single draws.
+    #[inline(always)]
+    pub fn each_in_batches(
+        &self,
+        children: usize,
+        adapted_rate: Option<f64>,
+        random: &mut Random,
+        mut change: impl FnMut(usize, usize, &mut Random),
+    ) {
+        adapted_rate.map_or(self.chance, Chance::new).among_in_batches(
+            children * self.trials(),
+            random,
+            #[inline(always)]
+            |trials, random| {
+                for &trial in trials {
+                    let (child, gene) = self.locate(trial, random);
+                    change(child, gene, random);
+                }
+            },
+        );
+    }
+
+    /// The child and the gene at which a successful trial acts.
+    #[inline(always)]
+    fn locate(&self, trial: usize, random: &mut Random) -> (usize, usize) {
+        let (child, trial) = (trial / self.trials(), trial % self.trials());
+        let index = match &self.per {
+            Per::Gene(_) => trial,
+            Per::Span(spans) => spans[trial].start + random.below(spans[trial].len()),
+        };
+        (child, self.movable.as_ref().map_or(index, |genes| genes[index]))
     }
 }
