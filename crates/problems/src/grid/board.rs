@@ -4,7 +4,7 @@ use crate::formats::Puzzle;
 
 /// A cell's place in one of its units.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct UnitPlace {
     pub unit: u8,
     pub index: u8,
 }
@@ -15,7 +15,7 @@ pub(super) struct Board {
     pub size: usize,
     /// How many units each cell is in.
     families: usize,
-    seats: Vec<Seat>,
+    places: Vec<UnitPlace>,
     members: Vec<u16>,
     /// For each cell, its indices into `less_than`. Empty if there are no inequalities.
     signs: Vec<Vec<u16>>,
@@ -25,7 +25,7 @@ impl Board {
     pub fn new(puzzle: Puzzle) -> Self {
         let size = puzzle.size;
         let families = if puzzle.boxes.is_some() { 3 } else { 2 };
-        let (mut seats, mut members) = (Vec::new(), vec![0; families * size * size]);
+        let (mut places, mut members) = (Vec::new(), vec![0; families * size * size]);
         for cell in 0..size * size {
             let (row, column) = (cell / size, cell % size);
             let in_box = puzzle.boxes.map(|(height, width)| {
@@ -35,7 +35,7 @@ impl Board {
                 )
             });
             for (unit, index) in [(row, column), (size + column, row)].into_iter().chain(in_box) {
-                seats.push(Seat { unit: unit as u8, index: index as u8 });
+                places.push(UnitPlace { unit: unit as u8, index: index as u8 });
                 members[unit * size + index] = cell as u16;
             }
         }
@@ -44,7 +44,7 @@ impl Board {
             signs[smaller].push(sign);
             signs[greater].push(sign);
         }
-        Self { puzzle, size, families, seats, members, signs }
+        Self { puzzle, size, families, places, members, signs }
     }
 
     pub fn cells(&self) -> usize {
@@ -61,8 +61,8 @@ impl Board {
     }
 
     #[inline]
-    pub fn seats(&self, cell: usize) -> &[Seat] {
-        &self.seats[cell * self.families..][..self.families]
+    pub fn places_of(&self, cell: usize) -> &[UnitPlace] {
+        &self.places[cell * self.families..][..self.families]
     }
 
     /// The cells of a unit.
@@ -76,10 +76,10 @@ impl Board {
         self.members[unit * self.size + index].into()
     }
 
-    /// The number of the requirement that a seat's unit holds a digit once.
+    /// The number of the requirement that a place's unit holds a digit once.
     #[inline]
-    pub fn requirement(&self, seat: Seat, digit: u8) -> usize {
-        usize::from(seat.unit) * self.size + usize::from(digit)
+    pub fn requirement(&self, place: UnitPlace, digit: u8) -> usize {
+        usize::from(place.unit) * self.size + usize::from(digit)
     }
 
     /// The inequalities at a cell: each one's number, smaller cell and greater cell.

@@ -9,7 +9,7 @@ use archipel_core::{Description, Error, Goal, Problem, Random};
 use super::board::{Board, set_bits};
 use super::kernel::Kernel;
 use super::logic::Candidates;
-use super::moves::Tallies;
+use super::moves::DigitCounts;
 use super::rules::clashes;
 use crate::formats::Puzzle;
 
@@ -146,7 +146,7 @@ impl Problem for GridProblem {
     }
 
     fn moves(&self) -> Option<Box<dyn Moves + '_>> {
-        Some(Box::new(Tallies::new(self)))
+        Some(Box::new(DigitCounts::new(self)))
     }
 
     fn solution(&self, genome: Genome<'_>) -> Vec<f64> {

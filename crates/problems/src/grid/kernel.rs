@@ -52,7 +52,7 @@ macro_rules! digits {
         }
     )*};
 }
-digits!(u16 => u16, u32 => u32, u64 => u64);
+digits!(u8 => u8, u16 => u16, u32 => u32, u64 => u64);
 
 thread_local! {
     static SCRATCH: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
@@ -88,7 +88,8 @@ impl Kernel {
 
     pub fn count_conflicts(&self, batch: &Batch, scores: &mut [f64]) {
         SCRATCH.with_borrow_mut(|scratch| match self.size {
-            ..=16 => vectorised!(self.count_all::<u16>(batch, scores, scratch)),
+            ..=8 => vectorised!(self.count_all::<u8>(batch, scores, scratch)),
+            9..=16 => vectorised!(self.count_all::<u16>(batch, scores, scratch)),
             17..=32 => vectorised!(self.count_all::<u32>(batch, scores, scratch)),
             _ => vectorised!(self.count_all::<u64>(batch, scores, scratch)),
         });

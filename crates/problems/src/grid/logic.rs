@@ -2,16 +2,16 @@
 //!
 //! A contradiction stops and undoes nothing: a cell with no candidate stays empty.
 
-use super::board::{Board, Seat, set_bits};
+use super::board::{Board, UnitPlace, set_bits};
 use super::rules::check_givens;
 
 /// A conclusion that may be ready to draw.
 #[derive(Debug, Clone, Copy)]
-enum Lead {
+enum Deduction {
     /// A cell has one candidate left.
-    Naked(u16),
+    NakedSingle(u16),
     /// A digit has one place left in a unit.
-    Hidden { unit: u8, digit: u8 },
+    HiddenSingle { unit: u8, digit: u8 },
     /// A cell with inequalities has lost a candidate.
     Bounds(u16),
 }
@@ -24,9 +24,9 @@ pub(super) struct Candidates {
     pub digits: Vec<u64>,
     /// For each unit, the digits that are not yet placed in it.
     pub missing: Vec<u64>,
-    /// For each unit and missing digit, the seats that may hold it.
+    /// For each unit and missing digit, the places that may hold it.
     places: Vec<u64>,
-    leads: Vec<Lead>,
+    pending: Vec<Deduction>,
 }
 
 impl Candidates {
@@ -39,9 +39,9 @@ impl Candidates {
             digits: vec![all; board.cells()],
             missing: vec![all; board.units()],
             places: vec![all; board.units() * board.size],
-            leads: (0..board.cells())
+            pending: (0..board.cells())
                 .filter(|&cell| board.has_signs(cell))
-                .map(|cell| Lead::Bounds(cell as u16))
+                .map(|cell| Deduction::Bounds(cell as u16))
                 .collect(),
         };
         for (cell, given) in board.givens().enumerate() {
@@ -71,14 +71,14 @@ impl Candidates {
     }
 
     pub fn contradiction(&self, board: &Board) -> Option<Contradiction> {
-        let homeless = |unit: usize| {
+        let unplaceable = |unit: usize| {
             let mut digits = set_bits(self.missing[unit]);
             let digit =
                 digits.find(|&digit| self.places[unit * board.size + usize::from(digit)] == 0)?;
             Some(Contradiction::Digit { unit, digit })
         };
         let empty = self.digits.iter().position(|&digits| digits == 0);
-        empty.map(Contradiction::Cell).or_else(|| (0..board.units()).find_map(homeless))
+        empty.map(Contradiction::Cell).or_else(|| (0..board.units()).find_map(unplaceable))
     }
 
     /// Whether the cell is empty and the digit is still one of its candidates.
@@ -96,42 +96,43 @@ impl Candidates {
     fn propagate(&mut self, board: &Board) {
         // Oldest first, so that a contradiction stays near its cause.
         let mut next = 0;
-        while let Some(&lead) = self.leads.get(next) {
+        while let Some(&deduction) = self.pending.get(next) {
             next += 1;
-            match lead {
-                Lead::Naked(cell) => {
+            match deduction {
+                Deduction::NakedSingle(cell) => {
                     let (cell, digits) = (usize::from(cell), self.digits[usize::from(cell)]);
                     if digits != 0 && self.placed[cell].is_none() {
                         self.assign(board, cell, digits.trailing_zeros() as u8);
                     }
                 }
-                Lead::Hidden { unit, digit } => {
-                    let seats = self.places[board.requirement(Seat { unit, index: 0 }, digit)];
-                    if seats != 0 {
+                Deduction::HiddenSingle { unit, digit } => {
+                    let places =
+                        self.places[board.requirement(UnitPlace { unit, index: 0 }, digit)];
+                    if places != 0 {
                         self.assign(
                             board,
-                            board.member(unit.into(), seats.trailing_zeros() as usize),
+                            board.member(unit.into(), places.trailing_zeros() as usize),
                             digit,
                         );
                     }
                 }
-                Lead::Bounds(cell) => self.bound_neighbours(board, cell.into()),
+                Deduction::Bounds(cell) => self.bound_neighbours(board, cell.into()),
             }
         }
-        self.leads.clear();
+        self.pending.clear();
     }
 
-    /// Places a digit and strikes out what it directly excludes, so no two placed cells clash.
+    /// Places a digit and eliminates what it directly excludes, so no two placed cells clash.
     fn assign(&mut self, board: &Board, cell: usize, digit: u8) {
         let others = std::mem::replace(&mut self.digits[cell], 1 << digit) & !(1 << digit);
         self.placed[cell] = Some(digit);
-        set_bits(others).for_each(|other| self.vacate(board, cell, other));
-        for &seat in board.seats(cell) {
-            self.missing[usize::from(seat.unit)] &= !(1 << digit);
-            let peers = std::mem::take(&mut self.places[board.requirement(seat, digit)])
-                & !(1 << seat.index);
+        set_bits(others).for_each(|other| self.remove_place(board, cell, other));
+        for &place in board.places_of(cell) {
+            self.missing[usize::from(place.unit)] &= !(1 << digit);
+            let peers = std::mem::take(&mut self.places[board.requirement(place, digit)])
+                & !(1 << place.index);
             for index in set_bits(peers) {
-                self.strike(board, board.member(seat.unit.into(), index.into()), digit);
+                self.eliminate(board, board.member(place.unit.into(), index.into()), digit);
             }
         }
         if board.has_signs(cell) {
@@ -140,25 +141,25 @@ impl Candidates {
     }
 
     #[inline]
-    fn strike(&mut self, board: &Board, cell: usize, digit: u8) {
+    fn eliminate(&mut self, board: &Board, cell: usize, digit: u8) {
         self.digits[cell] &= !(1 << digit);
         if self.digits[cell].is_power_of_two() {
-            self.leads.push(Lead::Naked(cell as u16));
+            self.pending.push(Deduction::NakedSingle(cell as u16));
         }
         if board.has_signs(cell) {
-            self.leads.push(Lead::Bounds(cell as u16));
+            self.pending.push(Deduction::Bounds(cell as u16));
         }
-        self.vacate(board, cell, digit);
+        self.remove_place(board, cell, digit);
     }
 
     /// Takes the cell out of the digit's places.
     #[inline]
-    fn vacate(&mut self, board: &Board, cell: usize, digit: u8) {
-        for &seat in board.seats(cell) {
-            let seats = &mut self.places[board.requirement(seat, digit)];
-            *seats &= !(1 << seat.index);
-            if seats.is_power_of_two() {
-                self.leads.push(Lead::Hidden { unit: seat.unit, digit });
+    fn remove_place(&mut self, board: &Board, cell: usize, digit: u8) {
+        for &place in board.places_of(cell) {
+            let places = &mut self.places[board.requirement(place, digit)];
+            *places &= !(1 << place.index);
+            if places.is_power_of_two() {
+                self.pending.push(Deduction::HiddenSingle { unit: place.unit, digit });
             }
         }
     }
@@ -176,7 +177,7 @@ impl Candidates {
             };
             if self.placed[other].is_none() {
                 set_bits(self.digits[other] & excluded)
-                    .for_each(|digit| self.strike(board, other, digit));
+                    .for_each(|digit| self.eliminate(board, other, digit));
             }
         }
     }

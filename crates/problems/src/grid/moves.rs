@@ -1,4 +1,4 @@
-//! Prices a change of one or two cells from how often each unit holds each digit.
+//! Scores a change of one or two cells from how often each unit holds each digit.
 
 use archipel_core::genome::Genome;
 use archipel_core::search::{Constraints, Move, Moves};
@@ -7,22 +7,22 @@ use super::board::Board;
 use super::encoding::{GridProblem, Layout};
 
 /// The constraints are each unit's digits, then the inequalities.
-pub(super) struct Tallies<'a> {
+pub(super) struct DigitCounts<'a> {
     board: &'a Board,
     layout: &'a Layout,
     /// What one more conflict adds to the fitness.
     sign: f64,
     grid: Vec<u8>,
-    holders: Vec<u8>,
+    counts: Vec<u8>,
 }
 
 /// A cell and its new digit.
 type Edit = (usize, u8);
 
-impl<'a> Tallies<'a> {
+impl<'a> DigitCounts<'a> {
     pub fn new(problem: &'a GridProblem) -> Self {
         let (layout, sign) = (&*problem.layout, if problem.scored { -1.0 } else { 1.0 });
-        Self { board: &layout.board, layout, sign, grid: Vec::new(), holders: Vec::new() }
+        Self { board: &layout.board, layout, sign, grid: Vec::new(), counts: Vec::new() }
     }
 
     fn cell(&self, gene: usize) -> usize {
@@ -42,7 +42,7 @@ impl<'a> Tallies<'a> {
     }
 
     #[inline]
-    fn price(&self, change: Move, weight: impl Fn(usize) -> f64) -> Option<f64> {
+    fn conflicts_added(&self, change: Move, weight: impl Fn(usize) -> f64) -> Option<f64> {
         let (board, (first, second)) = (self.board, self.edits(change)?);
         if self.grid[first.0] == first.1 {
             return Some(0.0);
@@ -52,17 +52,17 @@ impl<'a> Tallies<'a> {
             edits().find(|edit| edit.0 == cell).map_or(self.grid[cell], |edit| edit.1)
         };
         let mut delta = 0.0;
-        for (family, own) in board.seats(first.0).iter().enumerate() {
+        for (family, own) in board.places_of(first.0).iter().enumerate() {
             // A swap within a unit leaves that unit as it was.
-            if second.is_some_and(|(other, _)| board.seats(other)[family].unit == own.unit) {
+            if second.is_some_and(|(other, _)| board.places_of(other)[family].unit == own.unit) {
                 continue;
             }
             for (cell, digit) in edits() {
-                let seat = board.seats(cell)[family];
+                let place = board.places_of(cell)[family];
                 let (old, new) =
-                    (board.requirement(seat, self.grid[cell]), board.requirement(seat, digit));
-                delta += weight(new) * f64::from(self.holders[new] > 0)
-                    - weight(old) * f64::from(self.holders[old] > 1);
+                    (board.requirement(place, self.grid[cell]), board.requirement(place, digit));
+                delta += weight(new) * f64::from(self.counts[new] > 0)
+                    - weight(old) * f64::from(self.counts[old] > 1);
             }
         }
         let unshared = second.into_iter().flat_map(|(cell, _)| board.signs(cell));
@@ -71,47 +71,49 @@ impl<'a> Tallies<'a> {
         for (sign, smaller, greater) in board.signs(first.0).chain(unshared) {
             let change = f64::from(after(smaller) >= after(greater))
                 - f64::from(self.grid[smaller] >= self.grid[greater]);
-            delta += weight(self.holders.len() + sign) * change;
+            delta += weight(self.counts.len() + sign) * change;
         }
         Some(delta)
     }
 
     fn broken(&self, gene: usize) -> impl Iterator<Item = usize> {
         let (board, cell) = (self.board, self.cell(gene));
-        let digits =
-            board.seats(cell).iter().map(move |&seat| board.requirement(seat, self.grid[cell]));
+        let digits = board
+            .places_of(cell)
+            .iter()
+            .map(move |&place| board.requirement(place, self.grid[cell]));
         let signs = board
             .signs(cell)
             .filter(|&(_, smaller, greater)| self.grid[smaller] >= self.grid[greater]);
         digits
-            .filter(|&digit| self.holders[digit] > 1)
-            .chain(signs.map(|(sign, ..)| self.holders.len() + sign))
+            .filter(|&digit| self.counts[digit] > 1)
+            .chain(signs.map(|(sign, ..)| self.counts.len() + sign))
     }
 }
 
-impl Moves for Tallies<'_> {
+impl Moves for DigitCounts<'_> {
     fn load(&mut self, genome: Genome<'_>) {
         self.layout.decode(genome, &mut self.grid);
-        self.holders.clear();
-        self.holders.resize(self.board.units() * self.board.size, 0);
+        self.counts.clear();
+        self.counts.resize(self.board.units() * self.board.size, 0);
         for (cell, &digit) in self.grid.iter().enumerate() {
-            for &seat in self.board.seats(cell) {
-                self.holders[self.board.requirement(seat, digit)] += 1;
+            for &place in self.board.places_of(cell) {
+                self.counts[self.board.requirement(place, digit)] += 1;
             }
         }
     }
 
     fn delta(&mut self, change: Move) -> Option<f64> {
-        Some(self.sign * self.price(change, |_| 1.0)?)
+        Some(self.sign * self.conflicts_added(change, |_| 1.0)?)
     }
 
     fn apply(&mut self, change: Move) -> bool {
         let Some((first, second)) = self.edits(change) else { return false };
         for (cell, digit) in std::iter::once(first).chain(second) {
             let old = std::mem::replace(&mut self.grid[cell], digit);
-            for &seat in self.board.seats(cell) {
-                self.holders[self.board.requirement(seat, old)] -= 1;
-                self.holders[self.board.requirement(seat, digit)] += 1;
+            for &place in self.board.places_of(cell) {
+                self.counts[self.board.requirement(place, old)] -= 1;
+                self.counts[self.board.requirement(place, digit)] += 1;
             }
         }
         true
@@ -122,9 +124,9 @@ impl Moves for Tallies<'_> {
     }
 }
 
-impl Constraints for Tallies<'_> {
+impl Constraints for DigitCounts<'_> {
     fn count(&self) -> usize {
-        self.holders.len() + self.board.puzzle.less_than.len()
+        self.counts.len() + self.board.puzzle.less_than.len()
     }
 
     fn in_conflict(&self, gene: usize) -> bool {
@@ -136,6 +138,6 @@ impl Constraints for Tallies<'_> {
     }
 
     fn weighted_delta(&self, change: Move, weights: &[f64]) -> f64 {
-        self.price(change, |constraint| weights[constraint]).unwrap_or_default()
+        self.conflicts_added(change, |constraint| weights[constraint]).unwrap_or_default()
     }
 }

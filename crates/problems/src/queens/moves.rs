@@ -1,4 +1,4 @@
-//! Prices a swap of two queens' columns from the number of queens on each diagonal.
+//! Scores a swap of two queens' columns from the number of queens on each diagonal.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ pub(super) struct Board {
     queens: Counts,
 }
 
-/// The queens on each diagonal, in a byte where they fit: on a large board, a swap's price is the
+/// The queens on each diagonal, in a byte where they fit: on a large board, a swap's time is the
 /// wait for these to come from memory.
 #[derive(Default)]
 struct Counts {
@@ -65,16 +65,16 @@ impl Board {
         }
         let most = if self.rules.counts_pairs { u32::MAX } else { 1 };
         // What a queen adds to a diagonal that has this many others.
-        let price = |line: usize, others: u32| weight(line) * f64::from(others.min(most));
+        let conflicts = |line: usize, others: u32| weight(line) * f64::from(others.min(most));
         let [old_a, old_b, new_a, new_b] =
             [self.lines(a, a), self.lines(b, b), self.lines(a, b), self.lines(b, a)];
         let along = |direction: usize| {
             let [old_a, old_b, new_a, new_b] =
                 [old_a, old_b, new_a, new_b].map(|lines| lines[direction]);
-            price(new_a, self.queens.get(new_a))
-                + price(new_b, self.queens.get(new_b) + u32::from(new_a == new_b))
-                - price(old_a, self.queens.get(old_a) - 1)
-                - price(old_b, self.queens.get(old_b) - 1 - u32::from(old_a == old_b))
+            conflicts(new_a, self.queens.get(new_a))
+                + conflicts(new_b, self.queens.get(new_b) + u32::from(new_a == new_b))
+                - conflicts(old_a, self.queens.get(old_a) - 1)
+                - conflicts(old_b, self.queens.get(old_b) - 1 - u32::from(old_a == old_b))
         };
         along(0) + along(1)
     }
