@@ -12,7 +12,8 @@ fn pairs_need_their_order_and_follow_it() {
     assert!(bench.call("solve futoshiki pairs.py", 2).notes.contains("--pairs"));
     assert!(bench.call("solve queens 8 --pairs less", 2).notes.contains("Futoshiki"));
     for (order, grid) in [("less", "[1,2,3,2,3,1,3,1,2]"), ("greater", "[3,2,1,2,1,3,1,3,2]")] {
-        let solved = bench.call(&format!("solve futoshiki pairs.py --pairs {order} --format csv"), 0);
+        let solved =
+            bench.call(&format!("solve futoshiki pairs.py --pairs {order} --format csv"), 0);
         assert_eq!(rows(&solved.output)[0]["solution"], grid);
         let problem = format!("kind = 'futoshiki'\ninstances = ['pairs.py']\npairs = '{order}'");
         let folder = bench.run(&format!("replicates = 1\n[problem]\n{problem}"), "");
@@ -31,7 +32,10 @@ fn a_table_of_cities_is_not_rounded_and_a_tsplib_file_warns_if_it_is() {
     bench.call(&format!("verify {folder}"), 0);
 
     let cities = "1 0 0\n2 0.25 0.25\n3 0 0.25\n4 0.25 0\n";
-    bench.write("square.tsp", format!("DIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{cities}"));
+    bench.write(
+        "square.tsp",
+        format!("DIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{cities}"),
+    );
     bench.write("study.toml", study("square.tsp"));
     for command in ["run study.toml -o rounded", "solve tsp square.tsp"] {
         assert!(bench.call(command, 0).notes.contains("EUC_2D rounds each distance"), "{command}");
@@ -51,7 +55,10 @@ fn an_older_folder_keeps_the_instances_that_it_ran() {
     let stored = &bench.table("old", "runs")[1];
     bench.call(&format!("replay old {} -o again", stored["run_id"]), 0);
     let repeated = &bench.table("again", "runs")[0];
-    assert_eq!((&repeated["instance"], &repeated["solution"]), (&stored["instance"], &stored["solution"]));
+    assert_eq!(
+        (&repeated["instance"], &repeated["solution"]),
+        (&stored["instance"], &stored["solution"])
+    );
     assert_eq!(stored["instance"], "dropped#2");
 }
 

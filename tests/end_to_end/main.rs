@@ -9,6 +9,7 @@ mod exact_answers;
 #[cfg(unix)]
 mod external;
 mod external_keys;
+mod files;
 mod folders;
 mod library;
 mod racing;
@@ -27,3 +28,4 @@ mod storage;
 #[cfg(unix)]
 mod stored_features;
 mod suites;
+mod tours;

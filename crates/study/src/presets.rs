@@ -23,4 +23,5 @@ pub(crate) const PRESETS: &[Preset] = presets!(
     "queens-memetic",
     "memetic",
     "diverse",
+    "eax",
 );

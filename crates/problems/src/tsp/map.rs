@@ -43,13 +43,16 @@ impl Map {
     }
 
     /// In whole units, as every length here is.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, a: usize, b: usize) -> i64 {
-        self.table.get(a * self.size + b).copied().unwrap_or_else(|| self.cities.distance(a, b))
+        match self.table.get(a * self.size + b) {
+            Some(&distance) => distance,
+            None => self.cities.distance(a, b),
+        }
     }
 
     /// The [`distance`](Self::distance) of cities as tours hold them.
-    #[inline]
+    #[inline(always)]
     pub fn between<G: Gene>(&self, a: G, b: G) -> i64 {
         self.distance(a.index(), b.index())
     }

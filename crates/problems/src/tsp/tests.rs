@@ -35,7 +35,7 @@ fn a_tour_is_as_long_as_its_rounded_legs() {
 }
 
 #[test]
-fn every_offered_move_and_kick_is_priced_exactly() {
+fn every_offered_move_and_kick_has_its_exact_delta() {
     for cities in [3, 4, 5, 8, 60] {
         let draw = |moves: &dyn Moves, random: &mut Random| -> Move {
             let (neighbourhood, mut offered) = (moves.neighbourhood().unwrap(), Vec::new());

@@ -28,7 +28,7 @@ impl Cities {
     /// The distance between two cities, counted from 0, as a multiple of [`unit`](Self::unit).
     ///
     /// No tour is as long as 2^53 units, so lengths are exact as `f64` too.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, a: usize, b: usize) -> i64 {
         match &self.metric {
             Metric::Geographic(_) if a == b => 0,

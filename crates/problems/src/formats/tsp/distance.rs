@@ -55,7 +55,7 @@ impl Rounding {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn unrounded(self, a: [f64; 2], b: [f64; 2]) -> f64 {
         match self {
             Self::Nearest | Self::Up => squared(a, b).sqrt(),
@@ -64,7 +64,7 @@ impl Rounding {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn distance(self, a: [f64; 2], b: [f64; 2]) -> i64 {
         match self {
             Self::Nearest | Self::Fine { .. } => (self.unrounded(a, b) + 0.5) as i64,
@@ -87,6 +87,7 @@ pub(super) fn least_geographic(a: [f64; 3], b: [f64; 3]) -> i64 {
 }
 
 /// Uses `libm`, because the platform's cosine may differ in its last bit.
+#[inline(never)]
 pub(super) fn geographic(a: [f64; 2], b: [f64; 2]) -> i64 {
     let across = libm::cos(a[1] - b[1]);
     let (difference, sum) = (libm::cos(a[0] - b[0]), libm::cos(a[0] + b[0]));

@@ -192,12 +192,17 @@ impl Child {
     /// Tries the exchanges that join `a` to one of the `others` outside its subtour.
     #[inline]
     fn improve(&self, best: &mut Exchange, a: u32, others: &[u32], tour: &Tour, map: &Map) {
-        let edges = |city: u32| tour.links[city as usize].map(|end| (end, map.between(city, end)));
-        let own = edges(a);
+        let [before, after] = tour.links[a as usize];
+        let own = [(before, map.between(a, before)), (after, map.between(a, after))];
         for &c in others.iter().filter(|&&c| !self.is_inside[c as usize]) {
             let bridge = map.between(a, c);
-            for (d, theirs) in edges(c) {
+            for d in tour.links[c as usize] {
+                let theirs = map.between(c, d);
                 for (b, ours) in own {
+                    // An exchange whose other new edge is the shorter is tried from `b`.
+                    if ours + theirs - 2 * bridge <= best.gain {
+                        continue;
+                    }
                     let gain = ours + theirs - bridge - map.between(b, d);
                     if gain > best.gain {
                         *best = Exchange { cities: [a, b, c, d], gain };

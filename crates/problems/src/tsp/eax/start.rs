@@ -82,8 +82,9 @@ pub(super) fn two_opt(
     evaluator: &mut Evaluator<'_>,
     random: &mut Random,
 ) {
+    // Along the tour, the next city's neighbours are mostly in the processor's cache.
     let mut cities = tour.order.clone();
-    random.shuffle(&mut cities);
+    cities.rotate_left(random.below(map.size));
     let (mut queue, mut is_queued) = (VecDeque::from(cities), vec![true; map.size]);
     while let Some(city) = queue.pop_front() {
         is_queued[city as usize] = false;
@@ -152,6 +153,14 @@ fn reverse(tour: &mut Tour, first: u32, last: u32) {
     if 2 * length > count {
         (low, high, length) = ((high + 1) % count, (low + count - 1) % count, count - length);
     }
+    if low < high && length > 1 {
+        tour.order[low..=high].reverse();
+        for (position, &city) in (low as u32..).zip(&tour.order[low..=high]) {
+            tour.positions[city as usize] = position;
+        }
+        return;
+    }
+    // The path wraps around the end of the order.
     for _ in 0..length / 2 {
         tour.order.swap(low, high);
         tour.positions[tour.order[low] as usize] = low as u32;

@@ -1,7 +1,8 @@
 //! A member as the crossover needs it: the order of the visits, and two links for each city.
 
-use archipel_core::genome::GenomeMut;
-use archipel_core::{Member, Population};
+use archipel_core::genome::raw::Raw;
+use archipel_core::genome::{Batch, GenomeMut};
+use archipel_core::{Member, Population, with_gene_type};
 
 use super::super::map::Map;
 use super::child::Change;
@@ -58,7 +59,19 @@ impl Tour {
     }
 
     pub fn write(&self, genome: &mut GenomeMut<'_>) {
-        self.order.iter().enumerate().for_each(|(gene, &city)| genome.set_integer(gene, city));
+        let mut alone = Population::new(genome.shape().clone());
+        alone.resize(1);
+        self.write_row(alone.genomes_mut(), 0);
+        genome.copy_from(alone.get(0).genome);
+    }
+
+    /// Many times as fast as setting the genes one by one.
+    fn write_row(&self, batch: &mut Batch, row: usize) {
+        with_gene_type!(batch.shape(), G => {
+            for (gene, &city) in batch.row_mut::<G>(row).iter_mut().zip(&self.order) {
+                *gene = city as G;
+            }
+        });
     }
 
     /// Writes the tour that the links make.
@@ -68,7 +81,7 @@ impl Tour {
 
     /// Puts it in a member's place. It has been charged already.
     pub fn store(&self, members: &mut Population, place: usize, map: &Map) {
-        self.write(&mut members.genomes_mut().get_mut(place));
+        self.write_row(members.genomes_mut(), place);
         members.set_cost(place, map.fitness(self.length));
     }
 }
