@@ -198,7 +198,7 @@ impl Generations<'_> {
     fn adapt(&mut self, random: &mut Random) {
         let (costs, ranked) = (self.candidates.costs(), &self.ranked);
         let cost_at = |rank: usize| costs[ranked[rank] as usize];
-        let (best, median) = (cost_at(0), cost_at(ranked.len() / 2));
+        let best = cost_at(0);
         let State { samples, distribution, progress, last_scored, .. } = &mut self.state;
         let samples = *samples;
 
@@ -220,7 +220,11 @@ impl Generations<'_> {
             }
         }
 
-        if self.optimizer.restarts && progress.has_stalled(best, median, &self.parameters) {
+        // Whether this search has stalled shows in its own samples, whatever migrants arrive.
+        let own = ranked.iter().map(|&index| index as usize).filter(|&index| index < samples);
+        let own_cost_at = |rank: usize| own.clone().nth(rank).map_or(FAILED, |index| costs[index]);
+        let (own_best, own_median) = (own_cost_at(0), own_cost_at(samples / 2));
+        if self.optimizer.restarts && progress.has_stalled(own_best, own_median, &self.parameters) {
             self.start_at_random((2 * samples).min(MOST_SAMPLES).max(samples), random);
         } else {
             self.confine();

@@ -82,6 +82,19 @@ fn a_far_better_migrant_pulls_the_mean_by_a_clipped_step() {
 }
 
 #[test]
+fn better_migrants_do_not_put_off_a_restart() {
+    let flat = Function::of(10, |_| 1.0);
+    let optimizer = build("cmaes", &flat, 10).unwrap();
+    let mut deme = Deme::alone(&*optimizer, 10, &flat, 1, Budget::default());
+    for generation in 0..=40 {
+        assert_eq!(deme.generation().unwrap().evaluations, 10);
+        deme.members_and_random().0.set_cost(0, -f64::from(generation));
+        deme.migrated(&[0]);
+    }
+    assert_eq!(deme.generation().unwrap().evaluations, 20);
+}
+
+#[test]
 fn a_search_that_goes_on_long_after_it_has_converged_stays_there() {
     let problem = Function::of(6, ellipsoid);
     let optimizer = build("cmaes restarts=none", &problem, 9).unwrap();
