@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use archipel_core::{Evaluator, Random};
 
-use super::super::map::Map;
+use super::super::map::{Map, NEAREST};
 use super::tour::Tour;
 
 /// How often a tour passes over the nearest city that is left, so that the tours differ.
 const DETOUR: f64 = 0.3;
 /// At a dead end, how many of the cities that are left are tried, to either side in the index.
 const TRIED_AT_DEAD_END: usize = 8;
+/// The most cities that a move may reverse for each mean edge that it may save.
+const LONGEST_REVERSAL: usize = 1500;
 
 /// A tour that mostly goes on to the nearest city left, for one evaluation, if the budget has one.
 pub(super) fn nearest_neighbour_tour(
@@ -82,9 +84,8 @@ pub(super) fn two_opt(
     evaluator: &mut Evaluator<'_>,
     random: &mut Random,
 ) {
-    // Along the tour, the next city's neighbours are mostly in the processor's cache.
     let mut cities = tour.order.clone();
-    cities.rotate_left(random.below(map.size));
+    random.shuffle(&mut cities);
     let (mut queue, mut is_queued) = (VecDeque::from(cities), vec![true; map.size]);
     while let Some(city) = queue.pop_front() {
         is_queued[city as usize] = false;
@@ -107,12 +108,16 @@ fn improve_at(
     for forwards in [true, false] {
         let b = adjacent(tour, a, forwards);
         let old = map.between(a, b);
-        for c in map.neighbours(a as usize).iter().map(|&city| city as u32) {
+        // The ten nearest are quicker to read, and only a long edge needs the others.
+        let farther = std::iter::once_with(|| map.neighbours(a as usize).iter().skip(NEAREST));
+        for c in
+            map.ten_nearest()[a as usize].into_iter().chain(farther.flatten().map(|&c| c as u32))
+        {
             let (new, d) = (map.between(a, c), adjacent(tour, c, forwards));
             if new >= old {
                 break;
             }
-            if d == a {
+            if c == a || d == a || !is_worth_reversing(tour, [a, c], old - new) {
                 continue;
             }
             if evaluator.grant(1) == 0 {
@@ -133,6 +138,16 @@ fn improve_at(
         }
     }
     None
+}
+
+/// Long reversals for small savings would make the time grow with the square of the cities.
+fn is_worth_reversing(tour: &Tour, ends: [u32; 2], saving: i64) -> bool {
+    let count = tour.order.len();
+    let apart =
+        tour.positions[ends[0] as usize].abs_diff(tour.positions[ends[1] as usize]) as usize;
+    let reversed = apart.min(count - apart);
+    reversed <= LONGEST_REVERSAL
+        || saving >= tour.length / count as i64 * (reversed / LONGEST_REVERSAL) as i64
 }
 
 fn adjacent(tour: &Tour, city: u32, forwards: bool) -> u32 {
