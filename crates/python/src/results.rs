@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use archipel_report::{Format, Report};
-use archipel_results::{Manifest, Results};
+use archipel_results::{FolderRuns, Manifest};
 use archipel_study::Failure;
 use pyo3::prelude::*;
 
@@ -23,7 +23,7 @@ type BestRun = (String, String);
 #[pyfunction]
 pub fn best_runs(py: Python<'_>, folder: PathBuf) -> PyResult<Vec<(String, Option<BestRun>)>> {
     let read = || -> Result<_, Failure> {
-        let mut results = Results::read(&folder)?;
+        let mut results = FolderRuns::read(&folder)?;
         let mut names: Vec<String> =
             results.manifest.instances.iter().map(|instance| instance.name.clone()).collect();
         // `[confirm]` lists its instances again.

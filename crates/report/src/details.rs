@@ -3,7 +3,7 @@
 //! It is read for the first few instances and algorithms only, so its cost does not grow with the grid.
 
 use archipel_analysis::median;
-use archipel_results::{Quartiles, Results, RunSummary, Slot};
+use archipel_results::{FolderRuns, Quartiles, RunSummary, Slot};
 use archipel_study::Failure;
 
 use crate::document::numbers::counted;
@@ -75,7 +75,7 @@ pub(crate) struct Successes {
 }
 
 impl Details {
-    pub fn read(results: &mut Results, comparison: &Comparison) -> Result<Self, Failure> {
+    pub fn read(results: &mut FolderRuns, comparison: &Comparison) -> Result<Self, Failure> {
         let mut instances = InstanceDetails::with_curves(results, comparison, MOST_INSTANCES)?;
         for (index, instance) in instances.iter_mut().enumerate() {
             instance.successes = successes(results, comparison, &[index]);
@@ -127,7 +127,7 @@ impl Details {
 impl InstanceDetails {
     /// The first `count` instances, with their curves and nothing else.
     pub fn with_curves(
-        results: &mut Results,
+        results: &mut FolderRuns,
         comparison: &Comparison,
         count: usize,
     ) -> Result<Vec<Self>, Failure> {
@@ -171,7 +171,7 @@ fn slot(comparison: &Comparison, best: usize, instance: usize) -> Slot {
 }
 
 /// For each algorithm drawn, its runs on those of the instances that have a target.
-fn successes(results: &Results, comparison: &Comparison, instances: &[usize]) -> Vec<Successes> {
+fn successes(results: &FolderRuns, comparison: &Comparison, instances: &[usize]) -> Vec<Successes> {
     let drawn = comparison.best_settings.iter().enumerate().take(MOST_ALGORITHMS);
     let each = drawn.filter_map(|(series, best)| {
         let has_target =
@@ -197,7 +197,7 @@ fn successes(results: &Results, comparison: &Comparison, instances: &[usize]) ->
 /// The median diversity at counts of evaluations that are evenly spaced on a log scale. It ends
 /// where fewer than a quarter of the runs are still going, as a median of few would jump about.
 fn median_diversity(
-    results: &mut Results,
+    results: &mut FolderRuns,
     runs: &[RunSummary],
 ) -> Result<Vec<(f64, f64)>, Failure> {
     let mut histories = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use archipel_results::{Folder, Results};
+use archipel_results::{Folder, FolderRuns};
 use archipel_study::Failure;
 
 use crate::compare::compare;
@@ -13,14 +13,14 @@ use crate::{Comparison, Design};
 
 /// The comparison of a results folder.
 pub struct Report {
-    results: Results,
+    results: FolderRuns,
     comparison: Comparison,
 }
 
 impl Report {
     /// Reads a folder, which may be unfinished. The baseline is the study's first algorithm by default.
     pub fn read(folder: &Path, baseline: Option<&str>) -> Result<Self, Failure> {
-        let results = Results::read(folder)?;
+        let results = FolderRuns::read(folder)?;
         let design = Design { has_fronts: results.has_fronts(), ..Design::of(&results.manifest) };
         let mut comparison = compare(&design, &results.runs, results.chosen.as_deref(), baseline)?;
         if comparison.unfinished {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use archipel_core::kinds::{Source, Value};
 use archipel_problems::formats::{self, PairOrder, Puzzle};
-use archipel_results::{InstanceEntry, Results};
+use archipel_results::{FolderRuns, InstanceEntry};
 use archipel_study::{Failure, Purpose, identity};
 use serde_json::value::RawValue;
 
@@ -37,7 +37,7 @@ pub(crate) enum Drawing {
 
 impl DrawnSolution {
     /// Nothing under several objectives, where no one solution is the best.
-    pub fn read(results: &mut Results, instance: &str) -> Result<Option<Self>, Failure> {
+    pub fn read(results: &mut FolderRuns, instance: &str) -> Result<Option<Self>, Failure> {
         let Some(run) = results.best_run(Some(instance)).filter(|_| !results.has_fronts()) else {
             return Ok(None);
         };
@@ -57,7 +57,7 @@ impl DrawnSolution {
 }
 
 /// Nothing, if the problem has no picture or the folder has lost its copy of the instance.
-fn drawing(results: &Results, entry: &InstanceEntry, cell: &str) -> Option<Drawing> {
+fn drawing(results: &FolderRuns, entry: &InstanceEntry, cell: &str) -> Option<Drawing> {
     if let Ok(variables) = serde_json::from_str::<BTreeMap<String, &RawValue>>(cell) {
         let text =
             |value: &RawValue| serde_json::from_str(value.get()).unwrap_or(value.to_string());
@@ -80,7 +80,7 @@ fn drawing(results: &Results, entry: &InstanceEntry, cell: &str) -> Option<Drawi
 }
 
 /// The copies of the files that an instance may have come from.
-fn sources(results: &Results, entry: &InstanceEntry) -> Option<Vec<Source>> {
+fn sources(results: &FolderRuns, entry: &InstanceEntry) -> Option<Vec<Source>> {
     let files = results.manifest.copies(&results.folder).ok()?;
     // `[confirm]` has files of its own only if it names instances.
     let has_own = files.iter().any(

@@ -13,7 +13,7 @@ use archipel_study::Failure;
 use indexmap::IndexSet;
 
 use crate::format::journal::StoredResult;
-use crate::reading::Results;
+use crate::reading::FolderRuns;
 use crate::schedule::Slot;
 use crate::store::{Folder, InstanceEntry, Manifest};
 
@@ -41,7 +41,7 @@ pub struct Export {
 
 /// Writes a JSON file and a `.dat` for each setting and instance, from the journals.
 pub fn export_ioh(path: &Path, output: &Path) -> Result<Export, Failure> {
-    let Results { manifest, runs, store, .. } = Results::read(path)?;
+    let FolderRuns { manifest, runs, store, .. } = FolderRuns::read(path)?;
     let Some(mut store) = store else {
         let path = path.display();
         return Err(Failure::input(format!(

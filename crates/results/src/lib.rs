@@ -6,7 +6,7 @@
 //! | `store` | The truth: journals of finished runs, checkpoints, and the [`Manifest`] |
 //! | `schedule` | Which runs a study needs next, and which settings are best, given the finished runs |
 //! | `tables` | The CSV files, which follow from the store. `tables/columns.rs` has every column. |
-//! | `reading` | A folder's runs as values, in [`Results`] |
+//! | `reading` | A folder's runs as values, in [`FolderRuns`] |
 //! | `ioh` | The export to IOHanalyzer |
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
@@ -27,7 +27,7 @@ pub use format::journal::{
     StoredResult, StoredRun, TracePoint,
 };
 pub use ioh::{Export, IMPROVEMENTS_KEPT, export_ioh};
-pub use reading::{Results, RunSummary};
+pub use reading::{FolderRuns, RunSummary};
 pub use recorder::Recorder;
 pub use schedule::{FinishedRuns, Position, Schedule, Slot, Stage, StageSetting};
 pub use store::{

@@ -5,7 +5,6 @@ use archipel_study::Phase;
 
 use super::numbers::{self, Digits, counted, thousands};
 use super::table::{Table, TableBuilder};
-use crate::comparison::SIGNIFICANCE;
 use crate::{AxisEffect, BestSetting, Comparison, Contrast, GridEffects, InstanceResult, Verdict};
 
 const COSTLY_RUNS: &str = "† The verdict and the ERT ratio point different ways. The verdict weighs \
@@ -115,18 +114,13 @@ pub(crate) fn mean_ranks(comparison: &Comparison) -> Option<Table> {
     let rows: Vec<_> = comparison.best_settings.iter().zip(ranking.mean_ranks.clone()).collect();
     let p = numbers::p_clause(ranking.p);
     let test = match ranking.critical_difference {
-        None => format!("With the instance as the unit, Wilcoxon's signed-rank test gives {p}."),
-        Some(_) if ranking.p >= SIGNIFICANCE => {
-            format!("With the instance as the unit, Friedman's test finds no difference ({p}).")
+        None => format!("Wilcoxon's signed-rank test gives {p}."),
+        Some(difference) => {
+            format!("Friedman's test gives {p}. The critical difference is {difference:.2}.")
         }
-        Some(_) => format!("With the instance as the unit, Friedman's test gives {p}."),
     };
-    let test = match ranking.critical_difference {
-        Some(difference) => format!("{test} The critical difference is {difference:.2}."),
-        None => test,
-    };
-    let mut baseline = rows.iter().filter(|(best, _)| best.algorithm == comparison.baseline);
-    let baseline = baseline.next().map_or(f64::NAN, |&(_, rank)| rank);
+    let baseline = rows.iter().find(|(best, _)| best.algorithm == comparison.baseline);
+    let baseline = baseline.map_or(f64::NAN, |&(_, rank)| rank);
     let is_contested =
         |&(best, rank): &(&BestSetting, f64)| match best.overall.map(|overall| overall.verdict()) {
             Some(Verdict::Better) => rank > baseline,
@@ -138,7 +132,7 @@ pub(crate) fn mean_ranks(comparison: &Comparison) -> Option<Table> {
     TableBuilder::new("ranks", title, &rows)
         .names("algorithm", |(best, _)| Some(best.algorithm.clone()))
         .figures("mean rank", |row| Some(marked(&format!("{:.2}", row.1), is_contested(row))))
-        .note_if(|_| true, &test)
+        .note_if(|_| true, &format!("With the instance as the unit, {test}"))
         .note_if(
             is_contested,
             "† The mean rank and the overall verdict point different ways. A rank counts a narrow \

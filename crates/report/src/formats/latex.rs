@@ -98,7 +98,7 @@ fn table(table: Table) -> String {
         text += &format!(
             "\\begin{{{environment}}}[!htbp]\n\
              \\caption{{{caption}}}\\label{{tab:archipel-{label}}}\n\
-             \\smallskip\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n\
+             \\smallskip\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n\
              \\begin{{tabular}}{{{specification}}}\n\\hline\n{header} \\\\\n\\hline\n{rows}\\hline\n\
              \\end{{tabular}}\n\\end{{{environment}}}\n"
         );

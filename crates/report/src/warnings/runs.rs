@@ -1,10 +1,10 @@
 //! What was amiss in the runs themselves.
 
-use archipel_results::{Results, RunSummary};
+use archipel_results::{FolderRuns, RunSummary};
 
 use crate::document::numbers::counted;
 
-pub(crate) fn of_runs(results: &Results) -> Vec<String> {
+pub(crate) fn of_runs(results: &FolderRuns) -> Vec<String> {
     let runs_where = |test: fn(&RunSummary) -> bool| {
         let count = results.runs.iter().filter(|run| test(run)).count();
         (count > 0).then(|| counted(count, "run"))

@@ -7,11 +7,11 @@ use archipel_study::Failure;
 
 use super::index::Index;
 use super::rows::CsvRows;
-use super::{Results, RunSummary, from_csv};
+use super::{FolderRuns, RunSummary, from_csv};
 use crate::schedule::Slot;
 use crate::tables::{HISTORY, Quartiles, Table, place_of, quartile_curve};
 
-impl Results {
+impl FolderRuns {
     /// For each of these groups, the quartiles of its best so far, as in curves.csv.
     pub fn curves(&mut self, groups: &[Slot]) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
         let goal = if self.manifest.maximise { Goal::Maximize } else { Goal::Minimize };

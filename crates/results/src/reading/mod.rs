@@ -20,7 +20,7 @@ use crate::store::{Folder, Manifest, Store};
 use crate::tables::Table;
 
 /// The finished runs of a folder, and the study that they belong to.
-pub struct Results {
+pub struct FolderRuns {
     /// The folder.
     pub folder: PathBuf,
     /// The study.
@@ -35,7 +35,7 @@ pub struct Results {
     pub(crate) store: Option<Store>,
 }
 
-impl Results {
+impl FolderRuns {
     /// Reads a folder, which may be unfinished.
     pub fn read(folder: &Path) -> Result<Self, Failure> {
         let manifest = Manifest::read(folder)?;
