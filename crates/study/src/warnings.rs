@@ -53,7 +53,7 @@ fn unused_keys(algorithm: &Algorithm) -> Vec<&'static str> {
     ISLAND_KEYS.iter().copied().filter(|key| !used.contains(key)).collect()
 }
 
-/// Warns of a file of starting members that has none for an instance, or more than are used.
+/// Warns of a file of starting members that has none for an instance, or some that are not used.
 pub(crate) fn unused_members(
     setup: &Setup,
     algorithms: &[Algorithm],
@@ -61,12 +61,12 @@ pub(crate) fn unused_members(
 ) -> IndexSet<String> {
     let mut warnings = IndexSet::new();
     for (path, file) in files {
-        if let Some(first) = file.unserved.first() {
-            let others = file.unserved.len() - 1;
-            let others = if others > 0 { format!(" and {others} more") } else { String::new() };
-            warnings.insert(format!(
-                "{path} has no member for {first}{others}, whose runs start at random"
-            ));
+        if let Some(names) = in_short(file.unserved.iter()) {
+            warnings
+                .insert(format!("{path} has no member for {names}, whose runs start at random"));
+        }
+        if let Some(names) = in_short(file.unknown.iter()) {
+            warnings.insert(format!("{path} has members for {names}, which the study lacks"));
         }
         let settings = algorithms.iter().flat_map(|algorithm| &algorithm.settings);
         let mut pairs =
@@ -82,4 +82,13 @@ pub(crate) fn unused_members(
         }));
     }
     warnings
+}
+
+/// The first of some names, and how many more there are.
+fn in_short<'a>(mut names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let first = names.next()?;
+    Some(match names.count() {
+        0 => first.clone(),
+        others => format!("{first} and {others} more"),
+    })
 }

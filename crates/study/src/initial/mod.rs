@@ -33,6 +33,8 @@ pub(crate) struct InitialFile {
     pub digest: u64,
     /// The names of the instances that get none.
     pub unserved: IndexSet<String>,
+    /// The names in its `instance` column that the study lacks.
+    pub unknown: Vec<String>,
     genomes: Mutex<HashMap<Encoded, Arc<Batch>>>,
 }
 
@@ -61,8 +63,18 @@ impl InitialFile {
                 names[0]
             ));
         }
+        let unknown = by_instance.keys().filter(|name| !is_for_all && !names.contains(name));
+        let unknown = unknown.cloned().collect();
         let by_instance = (!is_for_all).then(|| by_instance.into_iter().collect());
-        let file = Self { path, rows, by_instance, digest: 0, unserved, genomes: Mutex::default() };
+        let file = Self {
+            path,
+            rows,
+            by_instance,
+            digest: 0,
+            unserved,
+            unknown,
+            genomes: Mutex::default(),
+        };
         Ok(Self { digest: file.hash(instances), ..file })
     }
 

@@ -146,6 +146,9 @@ fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<String> {
 }
 
 fn no_solution(text: &str) -> String {
+    if text.is_empty() {
+        return "this row has no `solution`".into();
+    }
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return "this is not UTF-8; save the file as UTF-8".into();
     }

@@ -59,7 +59,13 @@ fn each_instance_takes_its_own_rows() {
     let text = "instance,solution\nqueens-5,[4,1,2,3,0]\nqueens-4,[3,1,2,0]\nqueens-9,[0]";
     let read = start("[4, 5, 6]", "", "m", text).unwrap();
     assert_eq!(first_genes(&read), [[vec![3]], [vec![4]], [vec![]]]);
-    assert_eq!(read.warnings(), ["m has no member for queens-6, whose runs start at random"]);
+    assert_eq!(
+        read.warnings(),
+        [
+            "m has no member for queens-6, whose runs start at random",
+            "m has members for queens-9, which the study lacks"
+        ]
+    );
     assert_refused(start("[6, 7]", "", "m", text), "no row is for an instance", "initial");
 }
 
@@ -72,7 +78,7 @@ fn a_member_that_does_not_fit_is_refused_with_its_file_and_line() {
         ("{\"a\": 1}", "m.txt:1: this member does not fit"),
         ("0,0;1,0", "m.txt:1: `0,0;1,0` is not a solution"),
         ("a,b,c,d\n0,1,2,3", "m.txt:1: `a,b,c,d` is not a solution"),
-        ("solution,best\n\"[0,1,2,3]\",1\n,2", "m.txt:3: `` is not a solution"),
+        ("solution,best\n\"[0,1,2,3]\",1\n,2", "m.txt:3: this row has no `solution`"),
         ("solution,best\n[0,1,2,3],1", "m.txt:2: this row has more cells"),
         ("# none\n", "m.txt:1: the file has no member"),
     ] {
