@@ -84,7 +84,7 @@ impl Game {
         let texts = tidy::apply(self.tidy, lines)?;
         let plain = Line::all(&texts);
         let reading = (self.read)(&plain).map_err(|error| match (self.has_known_form)(&plain) {
-            true => encoding::blame_stray_bytes(error, lines),
+            true => skipped::blame_spreadsheet(encoding::blame_stray_bytes(error, lines), lines),
             false => FormatError::unknown_form(error.line, self.name),
         })?;
         skipped::check(lines, &reading)?;

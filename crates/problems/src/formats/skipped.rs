@@ -63,13 +63,7 @@ pub(super) fn check(lines: &[Line], reading: &Reading) -> Result<(), FormatError
 
 /// Refuses what is left of a puzzle wherever it stands.
 fn check_alone(line: &Line, fields: &[String]) -> Result<(), String> {
-    let words = || fields.iter().map(String::as_str).chain(line.fields());
-    if let Some(word) = words().find(|word| is_mangled_number(word)) {
-        return Err(format!(
-            "a spreadsheet has turned a puzzle into {}; export its column as text",
-            quote(word)
-        ));
-    }
+    check_numbers(line, fields)?;
     let mut runs = line.text.split(|character| !is_cell_character(character));
     match runs.find(|run| is_like_whole_puzzle(run)) {
         Some(run) => Err(format!(
@@ -80,11 +74,33 @@ fn check_alone(line: &Line, fields: &[String]) -> Result<(), String> {
     }
 }
 
+/// The error, or its true cause if a spreadsheet has mangled its line.
+pub(super) fn blame_spreadsheet(error: FormatError, lines: &[Line]) -> FormatError {
+    let Some(line) = lines.get(error.line - 1) else { return error };
+    // An error such as `#NUM!` may stand for one cell as well as for a puzzle.
+    if line.text.contains('#') {
+        return error;
+    }
+    let checked = check_numbers(line, &Table::of(lines).fields(line.text));
+    checked.err().map_or(error, |cause| line.error(cause))
+}
+
+fn check_numbers(line: &Line, fields: &[String]) -> Result<(), String> {
+    let words = || fields.iter().map(String::as_str).chain(line.fields());
+    if let Some(word) = words().find(|word| is_mangled_number(word)) {
+        return Err(format!(
+            "a spreadsheet has turned a puzzle into {}; export its column as text",
+            quote(word)
+        ));
+    }
+    Ok(())
+}
+
 /// Such as `5.2E+80` or `#NUM!`.
 fn is_mangled_number(word: &str) -> bool {
     let is_huge = word.split_once(['e', 'E']).is_some_and(|(digits, exponent)| {
         digits.replace(',', ".").parse::<f64>().is_ok()
-            && matches!(exponent.strip_prefix('+').map(split_digits), Some((power, "")) if power.len() >= 2)
+            && matches!(exponent.strip_prefix('+').map(split_digits), Some((power, "")) if power.len() >= 2 && !power.starts_with('0'))
     });
     is_huge || SPREADSHEET_ERRORS.contains(&word)
 }

@@ -100,6 +100,7 @@ fn a_record_without_its_puzzle_is_no_title() {
         assert_refused(read_sudokus(&format!("name,quiz\n{good}{bad}{good}")), 3, cause);
         assert_refused(read_sudokus(&format!("{good}{bad}")), 2, cause);
     }
+    assert_refused(read_sudokus(&format!("1,{FIRST}\n2,5.2E+80\n")), 2, "spreadsheet");
     for lost in ["7E+80", "#NUM!", "nan"] {
         assert_eq!(read_sudokus(&format!("{FIRST}\n{lost}\n{SECOND}")).unwrap_err().line, 2);
     }
