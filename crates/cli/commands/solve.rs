@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use archipel_core::kinds::{Number, Source};
-use archipel_problems::external::json_array;
+use archipel_core::solution::json_array;
 use archipel_problems::formats::{draw, write_line};
 use archipel_results::cells;
 use archipel_runner::{Answer, Input, Layout, Request, Solver};

@@ -19,7 +19,20 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 
-SCALARS = (type(None), bool, int, float, complex, str, bytes, range, PurePath, enum.Enum)
+SCALARS = (
+    type(None),
+    bool,
+    int,
+    float,
+    complex,
+    str,
+    bytes,
+    range,
+    PurePath,
+    enum.Enum,
+    np.generic,
+)
+END = object()
 CHANGING_METHODS = {"add", "append", "appendleft", "clear", "extend", "insert", "pop", "remove"}
 CHANGING_METHODS |= {"discard", "popitem", "setdefault", "update"}
 LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
@@ -27,9 +40,20 @@ LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.get
 
 def fingerprint(function: object) -> str:
     """The same text for the same function, in any process of one version of Python."""
-    digest = Digest()
-    digest.add(function)
-    return digest.hash.hexdigest()[:32]
+    digest, walk = hashlib.sha256(), Walk()
+    # A stack in place of recursion, as the user's objects may form a long chain.
+    stack = [walk.parts(function)]
+    while stack:
+        part = next(stack[-1], END)
+        if part is END:
+            stack.pop()
+            digest.update(b")")
+        elif isinstance(part, SCALARS):
+            digest.update(f"{part!r};".encode())
+        else:
+            stack.append(walk.parts(part))
+            digest.update(b"(")
+    return digest.hexdigest()[:32]
 
 
 def is_users(module_name: str | None) -> bool:
@@ -87,96 +111,93 @@ def outer_values(function: FunctionType) -> dict[str, object]:
     return values | (function.__kwdefaults__ or {})
 
 
-class Digest:
-    """Walks from a function through all that it refers to."""
+def set_member(item: object) -> str:
+    """A member of a set as text, by which the members are put in a repeatable order."""
+    if isinstance(item, tuple):
+        return f"({','.join(map(set_member, item))})"
+    if isinstance(item, set | frozenset):
+        return f"{{{','.join(sorted(map(set_member, item)))}}}"
+    return repr(item) if isinstance(item, SCALARS) else type(item).__name__
+
+
+def array_parts(value: object) -> Iterable[object]:
+    """The content of an array, or of what can be one, such as a pandas frame."""
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError, RuntimeError):  # such as a tensor on a graphics card
+        return [type(value).__name__]
+    if array.dtype.hasobject:
+        return [array.tolist()]
+    return [array.shape, str(array.dtype), hashlib.sha256(array.tobytes()).digest()]
+
+
+class Walk:
+    """Goes from a function through all that it refers to."""
 
     def __init__(self) -> None:
-        self.hash = hashlib.sha256()
         # The objects are held, so that no id is used twice.
-        self.seen: dict[int, object] = {}
+        self.seen: dict[int, tuple[int, object]] = {}
         # What the functions met so far change. It is their state, and no part of their meaning.
         self.state: set[str] = set()
 
-    def write(self, text: object) -> None:
-        self.hash.update(f"{text!r};".encode())
-
-    def add(self, value: object) -> None:
-        if isinstance(value, (*SCALARS, np.generic)):
-            self.write(value)
-        elif isinstance(value, tuple):
-            self.add_all(value)
+    def parts(self, value: object) -> Iterator[object]:
+        """What a value consists of. One that was met before is known by its number."""
+        if isinstance(value, tuple):
+            yield from value
         elif isinstance(value, set | frozenset):
-            self.write(sorted(fingerprint(item) for item in value))
-        elif id(value) not in self.seen:
-            self.seen[id(value)] = value
-            if not self.add_data(value):
-                self.add_object(value)
+            yield set_member(value)
+        elif id(value) in self.seen:
+            yield self.seen[id(value)][0]
+        else:
+            self.seen[id(value)] = (len(self.seen), value)
+            if isinstance(value, list):
+                yield from value
+            elif isinstance(value, dict):
+                yield from value.items()
+            elif not isinstance(value, type) and hasattr(type(value), "__array__"):
+                yield from array_parts(value)
+            else:
+                yield from self.object_parts(value)
 
-    def add_all(self, values: Iterable[object]) -> None:
-        self.write("(")
-        for value in values:
-            self.add(value)
-        self.write(")")
-
-    def add_named(self, values: Mapping[str, object]) -> None:
+    def named(self, values: Mapping[str, object]) -> Iterator[object]:
         # Functions come first, as they tell which of the other values are state.
         for name in sorted(values, key=lambda name: (not callable(values[name]), name)):
             if name not in self.state:
-                self.add((name, values[name]))
+                yield name, values[name]
 
-    def add_data(self, value: object) -> bool:
-        """Adds a container, or returns False if the value is none."""
-        if isinstance(value, list):
-            self.add_all(value)
-        elif isinstance(value, dict):
-            self.add_all(value.items())
-        elif isinstance(value, np.ndarray) and value.dtype.hasobject:
-            self.add(value.tolist())
-        elif isinstance(value, np.ndarray):
-            self.add((value.shape, str(value.dtype), hashlib.sha256(value.tobytes()).digest()))
-        elif not isinstance(value, type) and hasattr(type(value), "__array__"):
-            self.add(np.asarray(value, dtype=object))  # such as a pandas frame
-        else:
-            return False
-        return True
-
-    def add_object(self, value: object) -> None:
+    def object_parts(self, value: object) -> Iterator[object]:
         if isinstance(value, CodeType):
-            self.add((value.co_code, value.co_names, value.co_consts))
+            yield value.co_code, value.co_names, value.co_consts
         elif isinstance(value, FunctionType) and is_users(value.__globals__.get("__name__")):
-            self.add_function(value)
+            yield from self.function_parts(value)
         elif isinstance(value, MethodType):
-            self.add((value.__func__, value.__self__))
+            yield value.__func__, value.__self__
         elif isinstance(value, functools.partial):
-            self.add((value.func, value.args, value.keywords))
+            yield value.func, value.args, value.keywords
         elif isinstance(value, type) and is_users(value.__module__):
-            self.add_class(value)
+            yield value.__bases__
+            special = {"__call__", "__init__", "__post_init__"}
+            members = vars(value).items()
+            yield from self.named({n: own for n, own in members if n in special or n[:2] != "__"})
         elif isinstance(value, property):
-            self.add(value.fget)
+            yield value.fget
         elif is_users(type(value).__module__):
-            self.add(type(value))
+            yield type(value)
             slots = {name: getattr(value, name, None) for name in getattr(value, "__slots__", ())}
-            self.add_named(getattr(value, "__dict__", {}) | slots)
+            yield from self.named(getattr(value, "__dict__", {}) | slots)
         else:
-            self.add(getattr(value, "__name__", type(value).__name__))
-            self.add(getattr(value, "__wrapped__", None))  # what a decorator was applied to
+            yield getattr(value, "__name__", type(value).__name__)
+            yield getattr(value, "__wrapped__", None)  # what a decorator was applied to
 
-    def add_function(self, function: FunctionType) -> None:
+    def function_parts(self, function: FunctionType) -> Iterator[object]:
         code = function.__code__
-        self.add(code)
+        yield code
         if function.__name__ not in {"__init__", "__post_init__"}:
             self.state |= changed_names(code)
         values = outer_values(function)
-        self.add_named(values)
+        yield from self.named(values)
         attributes = {name for part in nested(code) for name in part.co_names}
         for module in values.values():
             if isinstance(module, ModuleType) and is_users(module.__name__):
-                self.add_named(
-                    {name: vars(module)[name] for name in attributes & set(vars(module))}
-                )
-
-    def add_class(self, kind: type) -> None:
-        self.add(kind.__bases__)
-        members = vars(kind).items()
-        special = {"__call__", "__init__", "__post_init__"}
-        self.add_named({n: member for n, member in members if n in special or n[:2] != "__"})
+                used = attributes & set(vars(module))
+                yield from self.named({name: vars(module)[name] for name in used})

@@ -50,6 +50,8 @@ pub fn run(
         allow_changed_program,
         program_parts: fingerprints,
         cancel: session.cancel.clone(),
+        // Python then keeps its state for the thread, which is too costly to make for each call.
+        host_thread: |life| Python::attach(|py| py.detach(life)),
         ..Runner::default()
     };
     let mut watcher =

@@ -23,6 +23,8 @@ VERSIONS = [
     "import functools\n@functools.cache\ndef g(): return 1\ndef f(x): return g()",
     "class F:\n def __init__(s, a): s.a = a\n def __call__(s, x): return s.a\nf = F(1)",
     "class F:\n def g(s): return 1\n def f(s, x): return s.g()\nf = F().f",
+    "class N:\n def __init__(s, to): s.to, s.near = to, {s}\nn = N(1)\n"
+    "for _ in range(5000): n = N(n)\ndef f(x, n=n): return n",
     "def f(x): return f(x[:-1]) if x in {'a', 'b', 'c'} else 0",
 ]
 # Each defines an `f` that keeps count of its calls.

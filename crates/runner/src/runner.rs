@@ -28,6 +28,9 @@ pub struct Runner {
     pub program_parts: BTreeMap<String, String>,
     /// Setting this stops the call in progress, and any later one until it is cleared.
     pub cancel: Arc<AtomicBool>,
+    /// Is given the whole life of each worker thread to run, so that a host such as Python can
+    /// set the thread up.
+    pub host_thread: fn(Box<dyn FnOnce() + Send + '_>),
 }
 
 impl Default for Runner {
@@ -38,6 +41,7 @@ impl Default for Runner {
             allow_changed_program: false,
             program_parts: BTreeMap::new(),
             cancel: Arc::default(),
+            host_thread: |life| life(),
         }
     }
 }
@@ -90,7 +94,7 @@ impl Runner {
         };
         ThreadPoolBuilder::new()
             .num_threads(self.thread_count())
-            .build_scoped(|thread| thread.run(), with_pool)
+            .build_scoped(|thread| (self.host_thread)(Box::new(|| thread.run())), with_pool)
             .map_err(|error| Failure::work(format!("cannot start threads: {error}")))?
     }
 }

@@ -66,5 +66,3 @@ impl Doubt {
         External::of(problem).is_some_and(|external| self.is_of(&external.launch))
     }
 }
-
-pub use archipel_core::solution::json_array;
