@@ -113,6 +113,6 @@ fn the_sudokus_that_the_manual_shows_on_one_line_are_one_puzzle() {
     bench.write("examples.txt", examples.join("\n"));
     assert_eq!(
         bench.call("solve sudoku examples.txt --format line", 0).output,
-        "1234341223414123\n".repeat(4)
+        "1234341223414123\n".repeat(5)
     );
 }
