@@ -83,6 +83,9 @@ impl Runner {
         }
         let (schedule, threads) = (Schedule::of(&manifest), self.thread_count());
         let projections = || samples.iter().flatten();
+        if projections().any(|run| run.is_premature) {
+            warnings.push("The time may be far too long: the trial saw only the start of a local search, which is its slowest part.".into());
+        }
         Ok(CostEstimate {
             cost: Cost::of(study, &schedule, &samples, threads),
             cost_as_race: Cost::of(study, &schedule.as_race(), &samples, threads),
@@ -119,7 +122,10 @@ impl Runner {
                 let is_up =
                     now > deadline || (index > 0 && now > own_deadline.min(started + 2 * share));
                 let trial = match latest.take() {
-                    Some(earlier) if is_up => earlier.for_another_setting(),
+                    // The pace of deltas says nothing about another algorithm.
+                    Some(earlier) if is_up && (index > 0 || earlier.result.neighbours == 0) => {
+                        earlier.for_another_setting()
+                    }
                     _ => pool
                         .install(|| self.trial(&group, now + share / count as u32, own_deadline))?,
                 };

@@ -26,6 +26,8 @@ pub(super) struct Projection {
     pub open_ended: bool,
     /// Whether the trial was too short to show if the run would reach its target or stagnate.
     pub may_end_sooner: bool,
+    /// Whether the trial saw only the slow start of a local search.
+    pub is_premature: bool,
 }
 
 impl Projection {
@@ -42,6 +44,7 @@ impl Projection {
             seconds: result.seconds,
             bytes: 0.0,
             open_ended: false,
+            is_premature: trial.is_premature,
             may_end_sooner: !trial.is_whole && (stop.target.is_some() || stop.stagnation.is_some()),
         };
         let mut generations = result.generations as f64;

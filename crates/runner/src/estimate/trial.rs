@@ -5,7 +5,7 @@
 //! between two budgets leaves all that out.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::{Description, Error, OnFailure, Problem, Scores};
@@ -20,6 +20,8 @@ use crate::runner::failure_of;
 const MOST_GROWTH: f64 = 16.0;
 /// The time that an attempt gets however late it starts.
 const LEAST_SECONDS: f64 = 0.5;
+/// The further time for a local search, whose first descent is far slower than its later steps.
+const DESCENT_TIME: Duration = Duration::from_secs(8);
 /// Under `on_failure = "worst"`, a run gives up when this many first evaluations have failed.
 const FAILURES_ALLOWED: u64 = 100;
 
@@ -32,6 +34,8 @@ pub(super) struct Trial {
     pub is_whole: bool,
     /// Whether it was made with the setting that it stands for.
     pub is_own: bool,
+    /// Whether it ended within a local search's first descent, so that its pace is too slow.
+    pub is_premature: bool,
     /// What each further evaluation would take.
     pub seconds_per_evaluation: f64,
 }
@@ -60,6 +64,7 @@ impl Runner {
 
         // Starting a local search costs about as much as a delta for each gene.
         let enough_deltas = if awaits_deltas { description.shape.length() as u64 } else { 0 };
+        let deadline = if awaits_deltas { deadline + DESCENT_TIME } else { deadline };
         let may_fail = description.on_failure == OnFailure::Worst;
 
         let (mut budget, mut earlier) = (1, None::<RunResult>);
@@ -95,9 +100,16 @@ impl Runner {
             if is_whole || growth < 2.0 {
                 let mean = result.seconds / result.evaluations as f64;
                 let seconds_per_evaluation = pace.filter(|_| !is_whole).unwrap_or(mean);
-                return Ok(Trial { result, is_whole, is_own: true, seconds_per_evaluation });
+                let is_premature = awaits_deltas && !is_whole && pace.is_none();
+                return Ok(Trial {
+                    result,
+                    is_whole,
+                    is_premature,
+                    is_own: true,
+                    seconds_per_evaluation,
+                });
             }
-            budget = (budget as f64 * growth.min(MOST_GROWTH)) as u64;
+            budget = ((budget as f64 * growth.min(MOST_GROWTH)) as u64).max(2 * enough_deltas);
             earlier = Some(result);
         }
     }
