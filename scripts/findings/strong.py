@@ -67,8 +67,8 @@ def figure(studies: dict[str, Results]) -> Figure:
         shares = shares[shares["evaluations"] >= first_success / 2]
         draw_curves(panel, shares, "share_solved", list(shares["algorithm"].unique()))
         panel.set_ylim(-0.03, 1.03)
-        panel.legend(loc="upper left")
-    make_room(drawn, 6)
+        panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=3, fontsize=7)
+    make_room(drawn, 12)
     return drawn
 
 

@@ -71,6 +71,7 @@ def fronts(request: Request) -> list[Plot]:
         figure, cells = panels(instances, ("", ""), least_size=(3.5, 3.6), projection="3d")
         for panel in cells:
             panel.set(xlabel=names[0], ylabel=names[1], zlabel=names[2])
+            panel.locator_params(nbins=4)
             panel.view_init(elev=25, azim=40)  # type: ignore[attr-defined]
             panel.set_box_aspect(None, zoom=0.85)  # type: ignore[call-arg]
     elif len(columns) == 2:

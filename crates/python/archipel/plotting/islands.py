@@ -71,6 +71,8 @@ def read_arrivals(folder: Folder, run: str) -> tuple[pd.DataFrame, str]:
 
 def islands(request: Request) -> list[Plot]:
     folder = request.folder
+    if folder.has("fronts.csv"):
+        raise UnavailableError("with several objectives, an island has no single best member")
     run, chosen = choose_run(request)
     if not folder.has("islands.csv"):
         raise UnavailableError(
@@ -93,7 +95,7 @@ def islands(request: Request) -> list[Plot]:
     overall = sign * (sign * log["best_so_far"]).groupby(log["generation"]).min().cummin()
     figure, cells = panels(
         [f"Island {island}" for island in range(min(count, MOST_ISLANDS))],
-        ("Generation", folder.fitness_name.capitalize()),
+        ("Generation", "Fitness"),
         most_columns=4 if count > 9 else 3,
         least_size=(1.75, 1.6),
     )

@@ -139,7 +139,9 @@ def scale_evaluations(panel: Axes) -> None:
     panel.set_xscale("log")
     low, high = panel.get_xlim()
     # A short axis may hold only one power of ten, or none.
-    if high < 100 * low:
+    if high < 5 * low:
+        panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    elif high < 100 * low:
         panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 20 * low else (1, 3)))
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.tick_params(axis="x", which="minor", labelbottom=False)
