@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use archipel_core::deme::Deme;
 use archipel_core::evaluator::{Budget, Sharing, Tally};
-use archipel_core::genome::{Batch, diversity};
+use archipel_core::genome::{diversity, gather};
 use archipel_core::population::Statistics;
-use archipel_core::{Error, Population, derive_seed};
+use archipel_core::{Description, Error, Population, cost, derive_seed};
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::migration::MigrationPolicy;
@@ -166,16 +166,16 @@ impl<'a> Island<'a> {
         if !model.logs(generation) || members.len() < model.islands[self.index].size {
             return None;
         }
-        let gather = |chosen: &mut dyn Iterator<Item = usize>| {
-            let mut batch = Batch::new(model.description.shape.clone());
-            chosen.for_each(|member| batch.push(members.genomes().get(member)));
-            batch
-        };
-        let own = model.log.islands.then(|| diversity(&gather(&mut evenly_spaced(members.len()))));
-        let has_fitness = |cost: &f64| model.description.fitness(*cost).is_some();
+        let genomes = members.genomes();
+        let own =
+            model.log.islands.then(|| diversity(&gather(genomes, evenly_spaced(members.len()))));
+        // With several objectives a cost is a rank, and no member has a fitness.
+        let Description { constrained, ref objectives, .. } = model.description;
+        let costs = if objectives.is_none() { members.costs() } else { &[] };
+        let has_fitness = |&cost: &f64| cost::is_feasible(cost, constrained);
         Some(Box::new(Measurement {
-            statistics: Statistics::of(members.costs().iter().copied().filter(has_fitness)),
-            sample: gather(&mut self.sampled.iter().copied()),
+            statistics: Statistics::of(costs.iter().copied().filter(has_fitness)),
+            sample: gather(genomes, self.sampled.iter().copied()),
             diversity: own.unwrap_or_default(),
             mutation_rate: self.deme.mutation_rate().filter(|_| has_bred),
         }))

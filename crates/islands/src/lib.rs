@@ -27,7 +27,7 @@ mod trace;
 pub use archipelago::{Archipelago, Progress};
 pub use checkpoint::{Checkpoint, Totals};
 pub use front::FrontPoint;
-pub use log::{Arrival, Log, Observer, Row, Schedule, Spread};
+pub use log::{Arrival, Log, LoggedGenerations, Observer, Row, Spread};
 pub use migration::{Emigrants, Migration, Mode, Replace};
 pub use model::{IslandSetup, Model, split};
 pub use result::{Extras, FinalMember, RunResult};

@@ -2,7 +2,7 @@
 
 /// Which generations are logged, besides the last.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Schedule {
+pub enum LoggedGenerations {
     /// Each to 100, then 35 round numbers for each tenfold growth.
     Auto,
     /// The multiples of a stride.
@@ -12,7 +12,7 @@ pub enum Schedule {
     Never,
 }
 
-impl Schedule {
+impl LoggedGenerations {
     /// About how many rows a run of this many generations logs.
     pub fn rows(self, generations: f64) -> f64 {
         match self {
@@ -46,7 +46,7 @@ impl Schedule {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Log {
     /// Which generations.
-    pub history: Schedule,
+    pub history: LoggedGenerations,
     /// Whether to report each island too.
     pub islands: bool,
     /// Whether to report each migrant.

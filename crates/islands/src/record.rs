@@ -32,7 +32,7 @@ pub(crate) struct Measurement {
 }
 
 /// The indices of a sample of this many members.
-pub(crate) fn evenly_spaced(members: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn evenly_spaced(members: usize) -> impl ExactSizeIterator<Item = usize> {
     let count = members.min(SAMPLE);
     (0..count).map(move |index| index * members / count)
 }

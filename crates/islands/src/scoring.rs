@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use archipel_core::genome::Batch;
 use archipel_core::genome::raw::Raw;
+use archipel_core::genome::{Batch, gather};
 use archipel_core::search::Moves;
 use archipel_core::{Description, Error, Problem, Scores, scores};
 use rayon::prelude::*;
@@ -80,8 +80,7 @@ impl Problem for ParallelScoring {
         let starts: Vec<usize> = (0..batch.len()).step_by(length).collect();
         let score_part = |&start: &usize| {
             let genomes = start..batch.len().min(start + length);
-            let mut part = Batch::new(batch.shape().clone());
-            genomes.clone().for_each(|genome| part.push(batch.get(genome)));
+            let part = gather(batch, genomes.clone());
             let mut own = scores::split_off(scores, genomes);
             self.timed(&part, &mut own).map(|()| own)
         };

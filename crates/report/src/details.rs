@@ -160,7 +160,9 @@ impl InstanceDetails {
 
 fn command(sets: &[String]) -> String {
     let sets = sets.iter().flat_map(|set| ["--set", set]);
-    shell_words::join(["archipel", "run", "study.toml"].into_iter().chain(sets))
+    let words = ["archipel", "run", "study.toml"].into_iter().chain(sets);
+    // Only a NUL cannot be quoted, and the TOML of a `--set` holds none.
+    shlex::try_join(words).unwrap_or_default()
 }
 
 /// The first replicate of one of a comparison's best settings on one of its instances.

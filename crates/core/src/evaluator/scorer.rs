@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::cache::Cache;
-use crate::genome::Batch;
 use crate::genome::raw::Raw;
+use crate::genome::{Batch, gather};
 use crate::population::Statistics;
 use crate::scores::{Failure, FailureKind};
 use crate::{Description, Error, OnFailure, Population, Problem, Scores, cost, derive_seed};
@@ -194,8 +194,7 @@ fn ask(
         if again.is_empty() {
             break;
         }
-        let mut batch = Batch::new(genomes.shape().clone());
-        again.iter().for_each(|&index| batch.push(genomes.get(index)));
+        let batch = gather(genomes, again.iter().copied());
         let mut answers = scores.subset(again.iter().copied());
         problem.evaluate(&batch, &mut answers)?;
         scores.merge(answers, |index| again[index]);
@@ -255,8 +254,7 @@ pub fn score_in_full(problem: &dyn Problem, genomes: &Batch) -> Result<Scores, E
 pub fn reevaluate(problem: &dyn Problem, genome: &Batch, seed: u64) -> Result<f64, Error> {
     let mut scorer = Scorer::new(problem.describe(), Sharing::alone(seed));
     let count = scorer.description.reevaluate.unwrap_or(1) as usize;
-    let mut copies = Batch::new(genome.shape().clone());
-    (0..count).for_each(|_| copies.push(genome.get(0)));
+    let copies = gather(genome, std::iter::repeat_n(0, count));
     scorer.scores.seeds = (0..count as u64).map(|seed| scorer.sharing.noise_seed(seed)).collect();
     scorer.answer(problem, &copies)?;
 

@@ -114,3 +114,13 @@ impl Raw for Batch {
         self.stride * (size_of::<Block>() / size_of::<Unit>())
     }
 }
+
+/// A new batch of the chosen genomes.
+pub fn gather(batch: &Batch, chosen: impl ExactSizeIterator<Item = usize>) -> Batch {
+    let mut gathered = Batch::new(batch.shape.clone());
+    gathered.resize(chosen.len());
+    for (mut genome, index) in gathered.iter_mut().zip(chosen) {
+        genome.copy_from(batch.get(index));
+    }
+    gathered
+}

@@ -9,7 +9,7 @@ mod variable;
 mod view;
 mod width;
 
-pub use batch::Batch;
+pub use batch::{Batch, gather};
 pub use diversity::{distance, diversity};
 pub use drawing::repair;
 pub(crate) use drawing::{randomise, redraw};

@@ -1,6 +1,6 @@
 //! Many independent trials for the cost of their successes.
 
-use crate::math::{log2, positive_unit};
+use crate::math::{log2, log2_single, positive_unit};
 use crate::{Random, vectorised};
 
 /// How many gaps are drawn at once.
@@ -77,11 +77,11 @@ impl Chance {
             for (success, gap) in successes.iter_mut().zip(gaps) {
                 *success = *next + gap;
                 *next = *success + 1;
-                count += usize::from(*success < trials);
             }
             if *next >= trials {
-                break;
+                return count + successes.partition_point(|&success| success < trials);
             }
+            count += BULK;
         }
         count
     }
@@ -89,11 +89,20 @@ impl Chance {
     /// How many trials fail before each of the next successes.
     #[inline(always)]
     fn draw_gaps(self, random: &mut Random) -> [usize; BULK] {
+        let mut bits = [0; BULK];
+        random.fill(&mut bits);
+        self.estimated_gaps(&bits).unwrap_or_else(
+            #[inline(always)]
+            || self.exact_gaps(&bits),
+        )
+    }
+
+    #[inline(always)]
+    fn exact_gaps(self, bits: &[u64; BULK]) -> [usize; BULK] {
         // A whole number below this stands in the low bits of its sum with it.
         const WHOLE: f64 = (1u64 << 52) as f64;
-        let (mut bits, mut gaps) = ([0; BULK], [0; BULK]);
-        random.fill(&mut bits);
-        for (gap, bits) in gaps.iter_mut().zip(bits) {
+        let mut gaps = [0; BULK];
+        for (gap, &bits) in gaps.iter_mut().zip(bits) {
             let real = log2(positive_unit(bits)) * self.scale;
             let real = if real < LONGEST_GAP { real } else { LONGEST_GAP };
             let nearest = real + WHOLE;
@@ -102,12 +111,51 @@ impl Chance {
         }
         gaps
     }
+
+    /// The exact gaps from single precision, which is twice as fast, unless some gap lies so near
+    /// a whole number that the error could change it. That is rare where gaps are short.
+    #[inline(always)]
+    fn estimated_gaps(self, bits: &[u64; BULK]) -> Option<[usize; BULK]> {
+        const WHOLE: f32 = (1u32 << 23) as f32;
+        // The logarithm is at least -52, and with the product's rounding is off by under 1.2e-5.
+        const ERROR: f32 = 3e-5;
+        let scale = self.scale as f32;
+        if scale < -32.0 {
+            return None;
+        }
+        let (mut gaps, mut is_doubtful) = ([0; BULK], false);
+        for (gap, &bits) in gaps.iter_mut().zip(bits) {
+            let real = log2_single(positive_unit(bits) as f32) * scale;
+            let nearest = real + WHOLE;
+            let excess = real - (nearest - WHOLE);
+            is_doubtful |= excess.abs() <= -scale * ERROR;
+            *gap =
+                nearest.to_bits().wrapping_sub(WHOLE.to_bits() + u32::from(excess < 0.0)) as usize;
+        }
+        (!is_doubtful).then_some(gaps)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::assert_frequencies;
+
+    #[test]
+    fn estimated_gaps_are_the_exact_ones_even_for_extreme_draws() {
+        let (mut random, mut bits, mut estimated) = (Random::new(1), [0; BULK], 0);
+        for chance in [0.022, 0.1, 0.5, 0.8, 0.999_999].map(Chance::new) {
+            for round in 0..50_000 {
+                random.fill(&mut bits);
+                (bits[0], bits[1]) = (!(bits[0] >> (round % 64)), bits[1] >> (round % 16));
+                if let Some(gaps) = chance.estimated_gaps(&bits) {
+                    assert_eq!(gaps, chance.exact_gaps(&bits));
+                    estimated += 1;
+                }
+            }
+        }
+        assert!(estimated > 150_000, "{estimated}");
+    }
 
     #[test]
     fn batches_hold_the_same_successes_and_use_the_same_draws() {

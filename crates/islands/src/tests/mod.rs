@@ -37,7 +37,7 @@ impl Observer for Reports {
 }
 
 const EVERYTHING: Log =
-    Log { history: Schedule::Every(1), islands: true, migrations: true, population: true };
+    Log { history: LoggedGenerations::Every(1), islands: true, migrations: true, population: true };
 
 fn ring(interval: u64) -> Migration {
     let (send, replace, mode) = (Emigrants::Best, Replace::Worst, Mode::Synchronous);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use archipel_islands::{Log, Schedule};
+use archipel_islands::{Log, LoggedGenerations};
 use archipel_results::{
     Folder, Journal, Provenance, Recorder, Store, StoredResult, StoredRun, Tables,
 };
@@ -61,8 +61,12 @@ impl Runner {
 
     fn repeat_into(&self, run: &Run<'_>, folder: &Folder) -> Result<StoredResult, Failure> {
         let study = run.group.study;
-        let log =
-            Log { history: Schedule::Every(1), islands: true, migrations: true, ..study.setup.log };
+        let log = Log {
+            history: LoggedGenerations::Every(1),
+            islands: true,
+            migrations: true,
+            ..study.setup.log
+        };
         let journal = Journal::of(folder, study);
         let mut recorder = Recorder::new(&journal);
         let result =

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use archipel_core::Goal;
 use archipel_core::kinds::{Arguments, Parameter, Value};
-use archipel_islands::{Log, Schedule, Stop};
+use archipel_islands::{Log, LoggedGenerations, Stop};
 use indexmap::IndexSet;
 
 use instances::InstanceReader;
@@ -208,9 +208,13 @@ fn stop_rules(stop: &Arguments) -> Stop {
 
 fn logging(log: &Arguments) -> Result<Log, Failure> {
     let history = match log.get("history") {
-        Some(&Value::Integer(stride)) => Schedule::Every(stride as u64),
-        _ => choose(log, "history", [("auto", Schedule::Auto), ("none", Schedule::Never)])
-            .map_err(Failure::input)?,
+        Some(&Value::Integer(stride)) => LoggedGenerations::Every(stride as u64),
+        _ => choose(
+            log,
+            "history",
+            [("auto", LoggedGenerations::Auto), ("none", LoggedGenerations::Never)],
+        )
+        .map_err(Failure::input)?,
     };
     Ok(Log {
         history,

@@ -167,8 +167,11 @@ impl Rows {
 
     #[inline(always)]
     fn blend_all(&self, parents: &Batch, matings: &[Mating], children: &mut Batch, choices: &[u8]) {
-        if parents.stride::<Block>() == 1 {
-            return self.blend_small(parents.buffer(), matings, children.buffer_mut(), choices);
+        if let ([low, high], 1) = (&self.groups[..], parents.stride::<Block>())
+            && let (Some(low), Some(high)) = (low.masks.first_chunk(), high.masks.first_chunk())
+        {
+            let (parents, children) = (parents.buffer(), children.buffer_mut());
+            return blend_small([low, high], parents, matings, children, choices.as_chunks().0);
         }
         for (mating, choices) in matings.iter().zip(choices.chunks_exact(self.groups.len())) {
             let (first, second) =
@@ -186,28 +189,24 @@ impl Rows {
             }
         }
     }
+}
 
-    /// The same for genomes of one block, which stay in a register.
-    #[inline(always)]
-    fn blend_small(
-        &self,
-        parents: &[Block],
-        matings: &[Mating],
-        children: &mut [Block],
-        choices: &[u8],
-    ) {
-        for (mating, choices) in matings.iter().zip(choices.chunks_exact(self.groups.len())) {
-            let (Block(mut child), Block(second)) = (parents[mating.first], parents[mating.second]);
-            for (group, choice) in self.groups.iter().zip(choices) {
-                keep_passes_apart();
-                // A group of empty rows may have no masks.
-                if let Some(Block(mask)) = group.masks.get(usize::from(choice % 16)) {
-                    child =
-                        std::array::from_fn(|word| blend(child[word], second[word], mask[word]));
-                }
-            }
-            children[mating.child] = Block(child);
-        }
+/// The same for the usual small puzzle, of one block and two groups, with no inner loop.
+#[inline(always)]
+fn blend_small(
+    [low, high]: [&[Block; 16]; 2],
+    parents: &[Block],
+    matings: &[Mating],
+    children: &mut [Block],
+    choices: &[[u8; 2]],
+) {
+    for (mating, &[a, b]) in matings.iter().zip(choices) {
+        keep_passes_apart();
+        let (Block(low), Block(high)) = (low[usize::from(a % 16)], high[usize::from(b % 16)]);
+        let (Block(first), Block(second)) = (parents[mating.first], parents[mating.second]);
+        children[mating.child] = Block(std::array::from_fn(|word| {
+            blend(first[word], second[word], low[word] | high[word])
+        }));
     }
 }
 

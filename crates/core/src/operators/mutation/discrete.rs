@@ -4,11 +4,10 @@
 use std::ops::Range;
 
 use super::sites::{PER, RATE, Sites};
-use crate::genome::raw::{Gene, Raw};
 use crate::genome::{Batch, Genes, GenomeMut, Shape, redraw};
 use crate::kinds::{Arguments, Kind};
 use crate::operators::{Context, Mutation, shape_if};
-use crate::{Error, Problem, Random, with_gene_type};
+use crate::{Error, Problem, Random};
 
 pub(super) const FLIP: Kind =
     Kind::mutation("flip", "inverts a bit", &[PER, RATE], |arguments, problem| {
@@ -23,16 +22,6 @@ pub(super) const RESET: Kind = Kind::mutation(
     |arguments, problem| {
         let unordered = |shape: &Shape| shape.genes() != Genes::Permutation;
         pointwise(arguments, &shape_if(problem, "bits, integers or reals", unordered)?, redraw)
-    },
-);
-
-pub(super) const SWAP: Kind = Kind::mutation(
-    "swap",
-    "exchanges a gene with another of its row",
-    &[PER, RATE],
-    |arguments, problem| {
-        let shape = reorderable(problem)?;
-        Ok(Box::new(Swap { sites: Sites::from_arguments(arguments, &shape)?, shape }))
     },
 );
 
@@ -112,61 +101,19 @@ pub(super) fn pointwise(
 }
 
 /// A mutation of the chosen gene and another one, drawn from its row.
-fn pairwise(
+pub(super) fn pairwise(
     arguments: &Arguments,
     problem: &dyn Problem,
     change: impl Fn(&mut GenomeMut<'_>, usize, usize, &mut Random) + Send + Sync + 'static,
 ) -> Result<Box<dyn Mutation>, Error> {
-    pointwise(arguments, &reorderable(problem)?, move |genome, gene, random| {
-        if let Some(other) = partner(genome.shape(), gene, random) {
+    let shape = shape_if(problem, "a permutation or integers", |shape| {
+        matches!(shape.genes(), Genes::Permutation | Genes::Integers { .. })
+    })?;
+    pointwise(arguments, &shape, move |genome, gene, random| {
+        let row = genome.shape().row_of(gene);
+        if row.len() > 1 {
+            let other = row.start + random.below_except(row.len(), gene - row.start);
             change(genome, gene, other, random);
         }
     })
-}
-
-fn reorderable(problem: &dyn Problem) -> Result<Shape, Error> {
-    shape_if(problem, "a permutation or integers", |shape| {
-        matches!(shape.genes(), Genes::Permutation | Genes::Integers { .. })
-    })
-}
-
-/// Another gene of the same row, if there is one.
-#[inline(always)]
-fn partner(shape: &Shape, gene: usize, random: &mut Random) -> Option<usize> {
-    let Range { start, end } = shape.row_of(gene);
-    if end - start < 2 {
-        return None;
-    }
-    Some(start + random.below_except(end - start, gene - start))
-}
-
-/// The puzzles spend much of their time here, so it works on the packed genes directly.
-struct Swap {
-    sites: Sites,
-    shape: Shape,
-}
-
-impl Mutation for Swap {
-    fn mutate(&self, children: &mut Batch, context: &mut Context<'_>) {
-        let (rate, random) = (context.mutation_rate, &mut context.random);
-        with_gene_type!(&self.shape, G => self.swap_all::<G>(children, rate, random));
-    }
-}
-
-impl Swap {
-    fn swap_all<G: Gene>(&self, children: &mut Batch, rate: Option<f64>, random: &mut Random) {
-        let (count, stride) = (children.len(), children.stride::<G>());
-        let genes = children.buffer_mut::<G>();
-        self.sites.each_in_batches(
-            count,
-            rate,
-            random,
-            #[inline(always)]
-            |child, gene, random| {
-                if let Some(other) = partner(&self.shape, gene, random) {
-                    genes.swap(child * stride + gene, child * stride + other);
-                }
-            },
-        );
-    }
 }

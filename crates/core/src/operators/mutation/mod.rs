@@ -5,6 +5,7 @@ mod creep;
 mod discrete;
 mod real;
 mod sites;
+mod swap;
 
 pub use discrete::shake;
 
@@ -15,7 +16,7 @@ pub(crate) const KINDS: &[Kind] = &[
     discrete::FLIP,
     discrete::RESET,
     creep::CREEP,
-    discrete::SWAP,
+    swap::SWAP,
     discrete::SCRAMBLE,
     discrete::INVERT,
     discrete::INSERT,

@@ -86,7 +86,7 @@ impl Sites {
         random: &mut Random,
         mut change: impl FnMut(&mut Batch, usize, usize, &mut Random),
     ) {
-        adapted_rate.map_or(self.chance, Chance::new).among(
+        self.chance(adapted_rate).among(
             children.len() * self.trials(),
             random,
             #[inline(always)]
@@ -97,26 +97,9 @@ impl Sites {
         );
     }
 
-    /// A faster [`each`](Self::each), for a `change` that makes only single draws.
-    #[inline(always)]
-    pub fn each_in_batches(
-        &self,
-        children: usize,
-        adapted_rate: Option<f64>,
-        random: &mut Random,
-        mut change: impl FnMut(usize, usize, &mut Random),
-    ) {
-        adapted_rate.map_or(self.chance, Chance::new).among_in_batches(
-            children * self.trials(),
-            random,
-            #[inline(always)]
-            |trials, random| {
-                for &trial in trials {
-                    let (child, gene) = self.locate(trial, random);
-                    change(child, gene, random);
-                }
-            },
-        );
+    /// The chance of each trial.
+    pub fn chance(&self, adapted_rate: Option<f64>) -> Chance {
+        adapted_rate.map_or(self.chance, Chance::new)
     }
 
     /// The child and the gene at which a successful trial acts.
