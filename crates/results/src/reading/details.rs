@@ -58,9 +58,11 @@ impl FolderRuns {
         Ok(curves)
     }
 
-    /// The evaluations and the diversity in each row of a run's history. It needs the journals.
+    /// The evaluations and the diversity along a run's history. It needs the journals.
+    ///
+    /// Rows within 1% of each other's evaluations are thinned, so that a long log takes no memory.
     pub fn diversity(&mut self, run: &RunSummary) -> Result<Vec<(u64, f64)>, Failure> {
-        let mut history = Vec::new();
+        let mut history: Vec<(u64, f64)> = Vec::new();
         let Some(store) = &mut self.store else { return Ok(history) };
         let Some(stored) = store.record(run.id)? else { return Ok(history) };
         let [evaluations, diversity] =
@@ -70,7 +72,12 @@ impl FolderRuns {
             Some((cell(evaluations)?.parse::<u64>().ok()?, cell(diversity)?.parse::<f64>().ok()?))
         };
         store.read_log(&stored.logs.history, |lines| {
-            history.extend(lines.lines().filter_map(point));
+            for row in lines.lines().filter_map(point) {
+                if matches!(history[..], [.., (kept, _), _] if row.0 <= kept + kept / 100) {
+                    history.pop();
+                }
+                history.push(row);
+            }
             Ok(())
         })?;
         Ok(history)

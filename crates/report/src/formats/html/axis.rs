@@ -28,6 +28,12 @@ impl Axis {
         if low > 0.0 && high > low * WIDEST_LINEAR_SPAN {
             return Self::logarithmic(title, low, high, numbers::fitness);
         }
+        Self::evenly(title, [low, high])
+    }
+
+    /// Spans the finite values on a linear scale, however far apart they are.
+    pub fn evenly(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = extremes(values);
         // A little room, so that no line lies on the frame.
         let span = if high > low { high / 2.0 - low / 2.0 } else { low.abs().max(1.0) };
         let (low, high) = ((low - span / 16.0).max(f64::MIN), (high + span / 16.0).min(f64::MAX));

@@ -96,7 +96,7 @@ pub(super) fn fronts(instance: &InstanceDetails) -> Vec<Markup> {
 fn front(drawn: &[&SettingDetails], (first, second): (usize, usize), objectives: usize) -> Markup {
     let axis = |objective: usize| {
         let values = drawn.iter().flat_map(|own| &own.front).map(|point| point[objective]);
-        Axis::numbers(&format!("objective {}", objective + 1), values)
+        Axis::evenly(&format!("objective {}", objective + 1), values)
     };
     let largest = drawn.iter().map(|own| own.front.len()).max().unwrap_or(0);
     let stride = largest.div_ceil(MOST_POINTS);
