@@ -1,5 +1,7 @@
 //! Finds the best or the worst few members without sorting them all.
 
+use std::cmp::Ordering;
+
 use crate::vectorised;
 
 /// Up to this many are found by insertion, in one pass.
@@ -8,6 +10,8 @@ const FEW: usize = 8;
 const FEW_PACKED: usize = 32;
 /// The low bits of a packed key, which hold the index.
 const INDEX_BITS: u32 = 12;
+/// Up to this many values are sorted by abbreviated keys, which lie on the stack.
+const MOST_ABBREVIATED: usize = 1024;
 
 /// Sets `ranked` to the indices of the `count` lowest costs, best first. The earlier wins a tie.
 pub fn best(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
@@ -74,9 +78,14 @@ fn lowest(length: usize, count: usize, ranked: &mut Vec<u32>, key: impl Fn(u32) 
     if count > FEW {
         let order = |a: &u32, b: &u32| key(*a).total_cmp(&key(*b)).then(a.cmp(b));
         ranked.extend(0..length as u32);
-        ranked.select_nth_unstable_by(count - 1, order);
-        ranked.truncate(count);
-        ranked.sort_unstable_by(order);
+        if 4 * count < length || length > MOST_ABBREVIATED {
+            ranked.select_nth_unstable_by(count - 1, order);
+            ranked.truncate(count);
+            ranked.sort_unstable_by(order);
+        } else {
+            sort_by_value(ranked, &key, order);
+            ranked.truncate(count);
+        }
         return;
     }
     let mut bar = f64::INFINITY;
@@ -92,6 +101,41 @@ fn lowest(length: usize, count: usize, ranked: &mut Vec<u32>, key: impl Fn(u32) 
     }
 }
 
+/// An integer that sorts as the number does under `total_cmp`.
+#[inline(always)]
+pub(crate) fn sortable(value: f64) -> u64 {
+    let bits = value.to_bits();
+    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
+}
+
+/// Sorts indices by `order`, which must put a lower `value` first.
+///
+/// Each index is packed beside its value's leading bits, as such abbreviated keys sort several
+/// times faster. `order` is asked only where those bits are equal.
+pub(crate) fn sort_by_value(
+    indices: &mut [u32],
+    value: impl Fn(u32) -> f64,
+    order: impl Fn(&u32, &u32) -> Ordering,
+) {
+    let mut keys = [0; MOST_ABBREVIATED];
+    let Some(keys) = keys.get_mut(..indices.len()) else {
+        return indices.sort_unstable_by(order);
+    };
+    let mask = u64::from(u32::MAX >> indices.iter().fold(1, |all, one| all | one).leading_zeros());
+    for (key, &index) in keys.iter_mut().zip(&*indices) {
+        *key = sortable(value(index)) & !mask | u64::from(index);
+    }
+    keys.sort_unstable();
+    indices.iter_mut().zip(&*keys).for_each(|(index, key)| *index = (key & mask) as u32);
+    let mut start = 0;
+    for alike in keys.chunk_by(|a, b| a ^ b <= mask) {
+        if alike.len() > 1 {
+            indices[start..][..alike.len()].sort_unstable_by(&order);
+        }
+        start += alike.len();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -102,8 +146,9 @@ mod tests {
         let mut random = Random::new(3);
         let mut ranked = Vec::new();
         for (length, third) in (0..50).flat_map(|length| [(length, 3.0), (length, 0.1)]) {
+            let near = if third == 3.0 { 4.0 } else { f64::next_down(third) };
             let costs: Vec<f64> = (0..length)
-                .map(|_| [-2.0, 0.0, third, 511.0, f64::INFINITY][random.below(5)])
+                .map(|_| [-2.0, 0.0, third, near, 511.0, f64::INFINITY][random.below(6)])
                 .collect();
             let mut sorted: Vec<u32> = (0..length as u32).collect();
             sorted.sort_by(|&a, &b| costs[a as usize].total_cmp(&costs[b as usize]));

@@ -1,12 +1,13 @@
 //! Simulated binary crossover in the bounded form of Deb's NSGA-II: the distribution is cut off at
 //! the bounds and scaled up to a total of 1, so no child needs clamping.
 
-use super::real::{ETA, cross_variables, real_shape};
+use super::real::{BULK, ETA, cross_variables, real_shape, unit};
 use crate::genome::raw::Raw;
 use crate::genome::{Batch, Genes};
 use crate::kinds::Kind;
 use crate::math::{exp2_single, log2_single};
 use crate::operators::{Context, Crossover, Mating, room};
+use crate::simd::keep_passes_apart;
 use crate::vectorised;
 
 pub(super) const BOUNDED_SIMULATED_BINARY: Kind = Kind::crossover(
@@ -33,56 +34,143 @@ impl Crossover for BoundedSbx {
         children: &mut Batch,
         context: &mut Context<'_>,
     ) {
-        let Genes::Reals { min, max } = parents.shape().genes() else {
-            let combine = |a, b, draw| self.gene(a, b, (0.0, 1.0), draw as u32);
-            return cross_variables(parents, matings, children, &mut context.random, combine);
-        };
-        let (length, stride) = (parents.shape().length(), parents.stride::<f64>());
-        let words = room(&mut context.scratch.words, stride / 2);
-        for mating in matings {
-            context.random.fill(words);
-            let child = children.row_mut::<f64>(mating.child);
-            let pair = (parents.row(mating.first), parents.row(mating.second));
-            vectorised!(self.cross_one(pair, (min, max), bytemuck::cast_slice(words), child));
-            child[length..].fill(0.0);
+        match parents.shape().genes() {
+            Genes::Reals { min, max } => {
+                vectorised!(self.cross_all(parents, matings, children, (min, max), context));
+            }
+            _ => cross_variables(parents, matings, children, &mut context.random, |a, b, draw| {
+                let site = Site::new((a, b), (0.0, 1.0), draw as u32);
+                let spread = || self.spread(site.widest_spread(), site.draw);
+                if site.is_crossed() { site.child(spread()) } else { a }
+            }),
         }
     }
 }
 
 impl BoundedSbx {
+    /// Works in three passes, so that the costly one runs over many children at once.
     #[inline(always)]
-    fn cross_one(
+    fn cross_all(
         self,
-        (first, second): (&[f64], &[f64]),
+        parents: &Batch,
+        matings: &[Mating],
+        children: &mut Batch,
         bounds: (f64, f64),
-        draws: &[u32],
-        child: &mut [f64],
+        context: &mut Context<'_>,
     ) {
-        for ((gene, &draw), (&a, &b)) in child.iter_mut().zip(draws).zip(first.iter().zip(second)) {
-            *gene = self.gene(a, b, bounds, draw);
+        let (length, stride) = (parents.shape().length(), parents.stride::<f64>());
+        for matings in matings.chunks(BULK.div_ceil(stride)) {
+            let genes = matings.len() * stride;
+            let (draws, spreads) = room(&mut context.scratch.words, genes).split_at_mut(genes / 2);
+            draws.chunks_exact_mut(stride / 2).for_each(|words| context.random.fill(words));
+            let draws = bytemuck::cast_slice::<_, u32>(draws);
+            let spreads = bytemuck::cast_slice_mut::<_, f32>(spreads);
+
+            let rows = draws.chunks_exact(stride).zip(spreads.chunks_exact_mut(stride));
+            for (mating, (draws, spreads)) in matings.iter().zip(rows) {
+                let spreads = spreads.as_chunks_mut::<4>().0;
+                for (sites, spreads) in sites(parents, mating, bounds, draws).zip(spreads) {
+                    keep_passes_apart();
+                    *spreads = std::array::from_fn(|lane| sites[lane].widest_spread());
+                }
+            }
+            for (spread, &draw) in spreads.iter_mut().zip(draws) {
+                *spread = self.spread(*spread, draw);
+            }
+            let rows = draws.chunks_exact(stride).zip(spreads.chunks_exact(stride));
+            for (mating, (draws, spreads)) in matings.iter().zip(rows) {
+                let child = children.row_mut::<[f64; 4]>(mating.child).iter_mut();
+                let crossed = sites(parents, mating, bounds, draws).zip(spreads.as_chunks::<4>().0);
+                for (genes, (sites, spreads)) in child.zip(crossed) {
+                    keep_passes_apart();
+                    *genes = std::array::from_fn(|lane| sites[lane].child(spreads[lane]));
+                }
+                children.row_mut::<f64>(mating.child)[length..].fill(0.0);
+            }
         }
     }
 
-    /// The draw's lowest bit says whether to cross, the next on which side of the parents' middle
-    /// the child lies, and the top ones how far from it.
+    /// Draws a spread factor of at most `widest`, from the draw's top bits.
     #[inline(always)]
-    fn gene(self, a: f64, b: f64, (min, max): (f64, f64), draw: u32) -> f64 {
-        let within = |value: f32, low: f32, high: f32| {
-            let raised = if value > low { value } else { low };
-            if raised < high { raised } else { high }
-        };
-        let (middle, half_gap) = (0.5 * a + 0.5 * b, (0.5 * a - 0.5 * b).abs());
-        let (bound, reach) = if draw & 2 == 0 { (min, -half_gap) } else { (max, half_gap) };
-        // The spread factor that would put the child on the bound, and twice the chance of less.
-        let widest = within(((bound - middle) / reach) as f32, 1.0, 1e30);
+    fn spread(self, widest: f32, draw: u32) -> f32 {
+        let widest = within(widest, 1.0, 1e30);
+        // Twice the chance of less than the widest.
         let alpha = 2.0 - exp2_single(within(-self.power * log2_single(widest), -99.0, 0.0));
-        let share = alpha * ((draw >> 8 | 1) as i32 as f32 / (1 << 24) as f32);
+        let share = alpha * unit(draw);
         let contracts = share <= 1.0;
         let logarithm = log2_single(if contracts { share } else { 2.0 - share }) / self.power;
-        let spread = exp2_single(if contracts { logarithm } else { -logarithm });
-        let crossed = middle + f64::from(spread) * reach;
-        let crossed = if crossed > min { crossed } else { min };
-        let crossed = if crossed < max { crossed } else { max };
-        if draw & 1 == 0 { crossed } else { a }
+        exp2_single(if contracts { logarithm } else { -logarithm })
     }
+}
+
+/// One gene of a mating.
+#[derive(Clone, Copy)]
+struct Site {
+    parents: (f64, f64),
+    bounds: (f64, f64),
+    /// Its lowest bit says whether to cross, and the next on which side of the parents' middle the
+    /// child lies.
+    draw: u32,
+}
+
+impl Site {
+    #[inline(always)]
+    fn new(parents: (f64, f64), bounds: (f64, f64), draw: u32) -> Self {
+        Self { parents, bounds, draw }
+    }
+
+    #[inline(always)]
+    fn is_crossed(self) -> bool {
+        self.draw & 1 == 0
+    }
+
+    #[inline(always)]
+    fn middle(self) -> f64 {
+        0.5 * self.parents.0 + 0.5 * self.parents.1
+    }
+
+    /// The way from the middle to the parent on the child's side.
+    #[inline(always)]
+    fn reach(self) -> f64 {
+        let half_gap = (0.5 * self.parents.0 - 0.5 * self.parents.1).abs();
+        if self.draw & 2 == 0 { -half_gap } else { half_gap }
+    }
+
+    /// The spread factor that would put the child on the bound.
+    #[inline(always)]
+    fn widest_spread(self) -> f32 {
+        let bound = if self.draw & 2 == 0 { self.bounds.0 } else { self.bounds.1 };
+        ((bound - self.middle()) / self.reach()) as f32
+    }
+
+    #[inline(always)]
+    fn child(self, spread: f32) -> f64 {
+        let crossed = self.middle() + f64::from(spread) * self.reach();
+        let crossed = within(crossed, self.bounds.0, self.bounds.1);
+        if self.is_crossed() { crossed } else { self.parents.0 }
+    }
+}
+
+/// A mating's genes, a vector's worth at a time.
+#[inline(always)]
+fn sites(
+    parents: &Batch,
+    mating: &Mating,
+    bounds: (f64, f64),
+    draws: &[u32],
+) -> impl Iterator<Item = [Site; 4]> {
+    let row = |parent| parents.row::<[f64; 4]>(parent).iter();
+    row(mating.first).zip(row(mating.second)).zip(draws.as_chunks::<4>().0).map(
+        #[inline(always)]
+        move |((first, second), draws)| {
+            std::array::from_fn(|lane| Site::new((first[lane], second[lane]), bounds, draws[lane]))
+        },
+    )
+}
+
+/// Like `clamp`, but NaN becomes `low`.
+#[inline(always)]
+fn within<Float: PartialOrd>(value: Float, low: Float, high: Float) -> Float {
+    let raised = if value > low { value } else { low };
+    if raised < high { raised } else { high }
 }

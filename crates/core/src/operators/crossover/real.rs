@@ -42,7 +42,7 @@ trait Spread: Copy + Send + Sync + 'static {
 
 /// A number in (0, 1) from the top 23 bits.
 #[inline(always)]
-fn unit(draw: u32) -> f32 {
+pub(super) fn unit(draw: u32) -> f32 {
     ((draw >> 8 | 1) as i32) as f32 / (1 << 24) as f32
 }
 
@@ -115,7 +115,7 @@ pub(super) fn cross_variables(
 struct Line<S>(S);
 
 /// How many genes' places are drawn at once: few enough to stay in the first-level cache.
-const BULK: usize = 1024;
+pub(super) const BULK: usize = 1024;
 
 impl<S: Spread> Crossover for Line<S> {
     fn cross(
