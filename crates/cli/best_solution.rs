@@ -17,6 +17,9 @@ pub fn paragraphs(findings: &Findings) -> Vec<String> {
         let instances = counted(more as u64, "more instance");
         paragraphs.push(format!("The solutions of {instances} are in runs.csv.\n"));
     }
+    if findings.best_solutions().any(|best| best.is_users && best.is_of_front) {
+        paragraphs.push("Each run's trade-offs are in fronts.csv.\n".into());
+    }
     paragraphs
 }
 

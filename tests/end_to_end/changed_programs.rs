@@ -1,5 +1,7 @@
 //! Runs of an edited or misbehaving fitness program are never mixed with sound ones.
 
+use std::os::unix::fs::PermissionsExt;
+
 use crate::bench::Bench;
 
 const STUDY: &str = "replicates = 2\n[problem]\nkind = 'external'\ncommand = ['sh', 'fitness.sh', 'offset.txt', 'log.txt']\n\
@@ -86,4 +88,32 @@ fn a_late_stray_line_names_the_runs_in_doubt_and_the_next_sweep_does_them_again(
     assert!(bench.call("run study.toml -o out -j 1", 0).notes.contains("2 runs in"));
     assert!(bench.table("out", "runs").iter().all(|run| notes.contains(&run["run_id"])), "{notes}");
     bench.call("verify out --allow-program", 0);
+}
+
+#[test]
+fn no_run_of_a_program_that_was_edited_during_the_sweep_is_kept() {
+    let bench = bench();
+    // Like an edit, this changes the answers of later runs. A wrapper hides the program's name.
+    let program = "#!/bin/sh\nn=0; while read -r genes; do n=$((n + 1)); \
+        if [ $n = 35 ] && [ ! -e mended ]; then echo '#' >> $0; offset=1000; fi; echo ${offset:-1}; done\n";
+    bench.write("fit", program);
+    std::fs::set_permissions(bench.path("fit"), PermissionsExt::from_mode(0o755)).unwrap();
+    bench.write("study.toml", STUDY.replace("'sh', 'fitness.sh'", "'env', './fit'"));
+    let sweep = "run study.toml -o out -j 1 --set replicates=6";
+    assert!(bench.call(sweep, 1).notes.contains("fit changed during"));
+
+    bench.write("fit", program);
+    bench.write("mended", "");
+    bench.call(sweep, 0);
+    assert_eq!(bests(&bench), ["1"; 6]);
+}
+
+#[test]
+fn an_instance_that_changes_during_a_sweep_fails_it() {
+    let bench = bench();
+    let keys = "'{instance}', 'log.txt']\ninstances = ['offset.txt']";
+    bench.write("study.toml", STUDY.replace("'offset.txt', 'log.txt']", keys));
+    bench.write("fitness.sh", format!("echo 1000 > $1; {PROGRAM}"));
+    assert!(bench.call("run study.toml -o out", 1).notes.contains("offset.txt changed while"));
+    assert!(bests(&bench).is_empty());
 }

@@ -171,3 +171,34 @@ fn bad_keys_are_refused_with_their_line() {
         assert!(notes.contains(cause) && notes.contains(&place), "{notes}");
     }
 }
+
+#[test]
+fn final_scores_that_fail_are_counted_and_end_no_sweep() {
+    // The 200 evaluations of the search succeed, and then as many as the first argument says.
+    let bench = bench_with(
+        "while read -r x; do echo >> asked; [ $(wc -l < asked) -le $1 ] && echo 5 || echo nan; done",
+    );
+    for (successes, best, failed) in [(203, "5", "17"), (200, "", "20")] {
+        bench.write("asked", "");
+        let command = format!("command = ['sh', 'fitness.sh', '{successes}']");
+        let keys = format!("{command}\n{DIGITS}\nnoisy = true\non_failure = 'worst'");
+        bench.write("study.toml", study(&keys));
+        let notes =
+            bench.call(&format!("run study.toml -o {failed} -j 1 --set replicates=1"), 0).notes;
+        let run = &bench.table(failed, "runs")[0];
+        assert_eq!((&*run["best"], &*run["failed_reevaluations"]), (best, failed));
+        assert!(notes.contains(&format!("with {failed} of 20")), "{notes}");
+    }
+}
+
+#[test]
+fn a_front_that_lies_mostly_beyond_the_reference_is_pointed_out() {
+    let bench = bench_with(&format!("{EACH_PAIR} echo $a $((9 - a)); done"));
+    for (reference, is_warned) in [(3, true), (8, false)] {
+        let keys =
+            format!("{DIGITS}\ngoal = ['minimize', 'minimize']\nreference = [{reference}, 10]");
+        bench.write("study.toml", study(&keys));
+        let notes = bench.call(&format!("run study.toml -o out{reference}"), 0).notes;
+        assert_eq!(notes.contains("most of the front lies beyond"), is_warned, "{notes}");
+    }
+}

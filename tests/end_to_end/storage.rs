@@ -27,6 +27,10 @@ fn a_damaged_length_is_reported_and_a_torn_end_is_not() {
         }
         assert!(!notes_with(&journal[..start + 20], &format!("torn{start}")).contains("damaged"));
     }
+    let (mut shortened, last) = (journal.clone(), frames[frames.len() - 2]);
+    let length = (journal.len() - last - 8) as u32;
+    shortened[last..][..4].copy_from_slice(&(length - 1).to_le_bytes());
+    assert!(notes_with(&shortened, "shortened").contains(&format!("damaged at byte {last}")));
 }
 
 #[test]
@@ -102,4 +106,29 @@ fn a_run_that_does_not_fit_in_memory_fails_with_a_message() {
     let script = "ulimit -v 1500000; exec \"$0\" run study.toml -o out -j 1";
     limited.args(["-c", script, env!("CARGO_BIN_EXE_archipel")]).current_dir(bench.path(""));
     assert!(crate::bench::finish(&mut limited, 1).notes.contains("out of memory"));
+}
+
+#[test]
+fn runs_that_only_a_resaved_csv_file_holds_are_not_overwritten() {
+    let bench = Bench::new();
+    let folder = bench.run(SMALL, "");
+    std::fs::remove_dir_all(bench.path(&folder).join("store")).unwrap();
+    let path = format!("{folder}/runs.csv");
+    let resaved = format!("My runs\n\n{}", bench.read(&path).replace(',', ";"));
+    bench.write(&path, &resaved);
+    assert!(
+        bench.call(&format!("run study.toml -o {folder} --set seed=9"), 2).notes.contains("`seed`")
+    );
+    assert_eq!(bench.read(&path), resaved);
+}
+
+#[test]
+fn verify_misses_no_column() {
+    let bench = Bench::new();
+    let folder = bench.run(SMALL, "");
+    let rows = bench.table(&folder, "runs").into_iter();
+    let rows: String =
+        rows.map(|run| format!("{},\"{}\"\n", run["run_id"], run["solution"])).collect();
+    bench.write(&format!("{folder}/runs.csv"), format!("run_id,solution\n{rows}"));
+    assert!(bench.call(&format!("verify {folder} -j 1"), 1).notes.contains("its columns are not"));
 }

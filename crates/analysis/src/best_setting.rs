@@ -178,7 +178,7 @@ mod tests {
     }
 
     fn unsolved(costs: &[f64]) -> Vec<Observation> {
-        costs.iter().map(|&cost| Observation { evaluations: 9, solved: false, cost }).collect()
+        costs.iter().map(|&cost| Observation::new(9, false, cost)).collect()
     }
 
     #[test]

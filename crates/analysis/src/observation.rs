@@ -14,9 +14,16 @@ pub struct Observation {
     /// Its best fitness, with the sign turned so that lower is better. It is infinite if the run
     /// found nothing feasible.
     pub cost: f64,
+    /// The violation of its solution, which is 0 if that is feasible.
+    pub violation: f64,
 }
 
 impl Observation {
+    /// A run on a problem without constraints.
+    pub fn new(evaluations: u64, solved: bool, cost: f64) -> Self {
+        Self { evaluations, solved, cost, violation: 0.0 }
+    }
+
     /// The evaluations that it took to reach the target: infinite if it did not, so that unsolved
     /// runs tie for worst.
     pub fn running_time(&self) -> f64 {
@@ -24,14 +31,15 @@ impl Observation {
     }
 
     /// The one order of runs on an instance, best first: solved ones by evaluations, then the
-    /// others by cost.
+    /// others by cost, and those with nothing feasible by violation.
     pub fn order(&self, other: &Self) -> Ordering {
         match (self.solved, other.solved) {
             (true, true) => self.evaluations.cmp(&other.evaluations),
             (true, false) => Ordering::Less,
             (false, true) => Ordering::Greater,
             // Adding zero makes -0 and 0 alike.
-            (false, false) => (self.cost + 0.0).total_cmp(&(other.cost + 0.0)),
+            (false, false) => ((self.cost + 0.0).total_cmp(&(other.cost + 0.0)))
+                .then(self.violation.total_cmp(&other.violation)),
         }
     }
 }
@@ -65,9 +73,8 @@ pub(crate) fn evaluations_per_success<'a>(runs: impl Iterator<Item = &'a Observa
 /// Runs that solved at the given evaluations, then `failures` that gave up at 1,000.
 #[cfg(test)]
 pub(crate) fn runs(successes: &[u64], failures: usize) -> Vec<Observation> {
-    let solved =
-        successes.iter().map(|&evaluations| Observation { evaluations, solved: true, cost: 0.0 });
-    let failed = Observation { evaluations: 1000, solved: false, cost: 1.0 };
+    let solved = successes.iter().map(|&evaluations| Observation::new(evaluations, true, 0.0));
+    let failed = Observation::new(1000, false, 1.0);
     solved.chain(std::iter::repeat_n(failed, failures)).collect()
 }
 
@@ -77,7 +84,7 @@ mod tests {
 
     #[test]
     fn solved_runs_rank_by_time_and_the_others_by_cost() {
-        let run = |evaluations, solved, cost| Observation { evaluations, solved, cost };
+        let run = Observation::new;
         let runs = [
             run(10, false, f64::INFINITY),
             run(900, true, -5.0),
@@ -87,6 +94,14 @@ mod tests {
             run(7, false, -0.0),
         ];
         assert_eq!(run_ranks(&runs), [6.0, 2.0, 3.5, 1.0, 5.0, 3.5]);
+    }
+
+    #[test]
+    fn runs_with_nothing_feasible_come_last_and_rank_by_violation() {
+        let infeasible =
+            |violation| Observation { violation, ..Observation::new(9, false, f64::INFINITY) };
+        let runs = [infeasible(0.6), Observation::new(9, false, 1e9), infeasible(1e-8)];
+        assert_eq!(run_ranks(&runs), [3.0, 1.0, 2.0]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use archipel_runner::Runner;
 use archipel_study::{Failure, Registry};
 use clap::Args;
 
-use super::Exit;
+use super::{Exit, Threads};
 use crate::output::{self, counted};
 
 #[derive(Args)]
@@ -17,6 +17,14 @@ struct Archive {
     /// Let the folder's external problem start its program
     #[arg(long)]
     allow_program: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Archive {
+    fn runner(&self) -> Runner {
+        Runner { threads: self.threads.threads, ..Runner::default() }
+    }
 }
 
 /// Rescore every solution, check the files against the plan, and repeat a sample of the runs
@@ -29,8 +37,11 @@ pub struct Verify {
 
 impl Verify {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let verdict =
-            Runner::default().verify(&self.archive.folder, registry, self.archive.allow_program)?;
+        let verdict = self.archive.runner().verify(
+            &self.archive.folder,
+            registry,
+            self.archive.allow_program,
+        )?;
         verdict.omissions.iter().for_each(|omission| output::warn(omission));
         if !verdict.faults.is_empty() {
             let folder = self.archive.folder.display();
@@ -65,8 +76,8 @@ pub struct Replay {
 
 impl Replay {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let Archive { folder, allow_program } = &self.archive;
-        let run = Runner::default().replay(
+        let Archive { folder, allow_program, .. } = &self.archive;
+        let run = self.archive.runner().replay(
             folder,
             &self.run_id,
             &self.output,

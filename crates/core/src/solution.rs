@@ -59,12 +59,25 @@ pub fn from_json(shape: &Shape, text: &str) -> Result<Vec<f64>, Error> {
         let given =
             object.remove(name).ok_or_else(|| Error::new(format!("`{name}` is missing")))?;
         let gene = gene_for(variable, &given);
-        genes.push(gene.ok_or_else(|| Error::new(format!("`{name}` cannot be {given}")))?);
+        let cause = || format!("`{name}` cannot be {given}: it is {}", domain(variable));
+        genes.push(gene.ok_or_else(|| Error::new(cause()))?);
     }
     match object.keys().next() {
         Some(name) => Err(Error::new(format!("the problem has no variable `{name}`"))),
         None => Ok(genes),
     }
+}
+
+fn domain(variable: &Variable) -> String {
+    if variable.is_choice() {
+        return format!(
+            "one of {}",
+            Vec::from_iter(options(variable).iter().map(Value::quoted)).join(", ")
+        );
+    }
+    let (min, max) = variable.bounds();
+    let kind = if variable.is_integer() { "whole number" } else { "number" };
+    format!("a {kind} from {} to {}", Number(min), Number(max))
 }
 
 fn gene_for(variable: &Variable, given: &Json) -> Option<f64> {
@@ -115,9 +128,18 @@ mod tests {
     #[test]
     fn a_solution_that_does_not_fit_is_refused_by_name() {
         for (text, cause) in [
-            (r#"{"teeth":1.5,"radius":42,"kernel":true}"#, "`teeth` cannot be 1.5"),
-            (r#"{"teeth":1,"radius":9,"kernel":true}"#, "`radius` cannot be 9"),
-            (r#"{"teeth":1,"radius":42,"kernel":"3"}"#, "`kernel` cannot be \"3\""),
+            (
+                r#"{"teeth":1.5,"radius":42,"kernel":true}"#,
+                "`teeth` cannot be 1.5: it is a whole number from -5 to 99",
+            ),
+            (
+                r#"{"teeth":1,"radius":9,"kernel":true}"#,
+                "`radius` cannot be 9: it is a number from 10 to 200",
+            ),
+            (
+                r#"{"teeth":1,"radius":42,"kernel":"3"}"#,
+                r#"`kernel` cannot be "3": it is one of true, 3, "a,\"b""#,
+            ),
             (r#"{"teeth":1,"kernel":true}"#, "`radius` is missing"),
             (r#"{"teeth":1,"radius":42,"kernel":3,"x":0}"#, "the problem has no variable `x`"),
         ] {

@@ -33,7 +33,7 @@ pub use model::{IslandSetup, Model, split};
 pub use result::{Extras, FinalMember, RunResult};
 pub use stop::{Reason, Stop};
 pub use topology::Topology;
-pub use trace::{Trace, milestones};
+pub use trace::{KEPT_IN_FULL, Trace, milestones};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! How a run ended, and the last checks on what it reports.
 
-use archipel_core::evaluator::{Improvement, reevaluate, score_in_full};
+use archipel_core::evaluator::{Improvement, Reevaluation, reevaluate, score_in_full};
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::kinds::Number;
 use archipel_core::{Error, Objectives, Population, cost};
@@ -47,6 +47,8 @@ pub struct Extras {
     pub timed_out: bool,
     /// Under noise, the lucky score for which the solution was chosen.
     pub best_seen: Option<f64>,
+    /// Under noise, how many of the solution's final scores failed.
+    pub failed_reevaluations: u64,
     /// With several objectives, the front of all islands together.
     pub front: Vec<FrontPoint>,
     /// Under `log.population`, the members at the end.
@@ -119,7 +121,10 @@ impl Ending<'_> {
         genome.push(best);
         if description.reevaluate.is_some() {
             result.extras.best_seen = description.fitness(result.trace.best());
-            let cost = reevaluate(problem, &genome, self.seed)?;
+            let Reevaluation { cost, failures, timed_out } =
+                reevaluate(problem, &genome, self.seed)?;
+            result.extras.failed_reevaluations = failures;
+            result.extras.timed_out |= timed_out;
             result.trace.set(Improvement { evaluation: result.evaluations, cost });
         } else if self.totals.used_deltas {
             self.check_deltas(score_in_full(problem, &genome)?.get(0)[0])?;

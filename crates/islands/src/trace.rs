@@ -5,7 +5,7 @@ use archipel_core::evaluator::Improvement;
 use serde::{Deserialize, Serialize};
 
 /// Every improvement is kept until there are this many.
-const KEPT_IN_FULL: usize = 512;
+pub const KEPT_IN_FULL: usize = 512;
 const RUNGS_A_DECADE: u32 = 48;
 
 /// A fixed geometric ladder of evaluation counts. Every trace is exact on its rungs.

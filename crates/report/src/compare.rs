@@ -24,7 +24,7 @@ pub(crate) fn compare(
     let choices: Vec<Choice> = (0..settings.len()).filter_map(choice).collect();
 
     let mut comparison = judge::judge(design, &choices, baseline);
-    let cost_warning = warnings::measured_costs(&choices, comparison.phase);
+    let cost_warning = warnings::measured_costs(&choices, comparison.phase, design);
     comparison.unfinished = (runs.len() as u64) < design.planned_runs;
     comparison.unequal_costs = cost_warning.is_some();
     comparison.warnings = warnings::of_results(&comparison, runs.len(), &choices, design);

@@ -20,6 +20,8 @@ pub struct Comparison {
     pub(crate) instance_places: Vec<usize>,
     /// What a run's `best` is: "fitness", or "hypervolume" under several objectives.
     pub measure: &'static str,
+    /// Whether the curves show the luckiest scores, on their way to the reported `best`.
+    pub(crate) has_noise: bool,
     /// One for each algorithm that has runs, in study order.
     pub best_settings: Vec<BestSetting>,
     /// The algorithms' mean ranks, if there are enough instances.

@@ -11,6 +11,10 @@ pub struct Design<'a> {
     pub maximise: bool,
     /// Whether a run's `best` is the hypervolume of a front.
     pub has_fronts: bool,
+    /// Whether some instance is noisy.
+    pub has_noise: bool,
+    /// Whether some instance is scored by an external program.
+    pub has_program: bool,
     /// Whether the search drops settings on the way.
     pub is_race: bool,
     /// `stop.evaluations`.
@@ -57,7 +61,9 @@ impl<'a> Design<'a> {
         };
         Self {
             maximise: manifest.maximise,
-            has_fronts: false,
+            has_fronts: manifest.has_fronts,
+            has_noise: manifest.has_noise,
+            has_program: manifest.command().is_some(),
             is_race: manifest.key("search", "method").and_then(Value::as_text) == Some("race"),
             evaluation_limit: count(manifest.key("stop", "evaluations")),
             generation_limit: count(manifest.key("stop", "generations")),

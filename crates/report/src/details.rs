@@ -12,6 +12,9 @@ use crate::{Comparison, warnings};
 
 /// More lines in one chart could not be told apart.
 pub(crate) const MOST_ALGORITHMS: usize = 6;
+/// Goes with a picture of convergence under noise.
+pub(crate) const NOISE_NOTE: &str =
+    "Luck flatters these curves: they show the best single score, and only at their end the mean.";
 const MOST_INSTANCES: usize = 4;
 /// The runs of a setting whose histories are read.
 const MOST_HISTORIES: usize = 30;
@@ -37,6 +40,7 @@ pub(crate) struct StudyText {
     pub is_whole: bool,
     /// Whether its fitness is a Python function, which the command cannot call.
     pub needs_python: bool,
+    pub has_program: bool,
     /// The command that runs it again, once it is saved as study.toml.
     pub command: String,
 }
@@ -111,6 +115,7 @@ impl Details {
                 command: command(&manifest.sets),
                 is_whole: manifest.text.is_some(),
                 needs_python: manifest.kind() == "python",
+                has_program: manifest.command().is_some(),
                 text: manifest
                     .text
                     .clone()

@@ -21,7 +21,7 @@ impl Report {
     /// Reads a folder, which may be unfinished. The baseline is the study's first algorithm by default.
     pub fn read(folder: &Path, baseline: Option<&str>) -> Result<Self, Failure> {
         let results = FolderRuns::read(folder)?;
-        let design = Design { has_fronts: results.has_fronts(), ..Design::of(&results.manifest) };
+        let design = Design::of(&results.manifest);
         let mut comparison = compare(&design, &results.runs, results.chosen.as_deref(), baseline)?;
         if comparison.unfinished {
             comparison.warnings.extend(results.damage.iter().cloned());

@@ -1,12 +1,12 @@
 //! What a user should hear about a study's runs, gathered as they are written to the CSV files.
 
-use archipel_core::Description;
 use archipel_core::kinds::Number;
 use archipel_core::solution::{named_values, to_json};
+use archipel_core::{Description, Objectives};
 use archipel_study::Run;
 use indexmap::IndexMap;
 
-use crate::format::journal::StoredResult;
+use crate::format::journal::{StoredFrontPoint, StoredResult};
 
 /// A fitness may pass the optimum by this share of it, or of 1, through rounding alone.
 const ROUNDING: f64 = 1e-9;
@@ -19,9 +19,11 @@ pub struct Findings {
     evaluations: u64,
     failures: u64,
     failing: Occurrences,
+    failing_at_end: Occurrences,
     timed_out: Occurrences,
     infeasible: Occurrences,
     beyond_optimum: Occurrences,
+    beyond_reference: Occurrences,
 }
 
 /// The best solution that any run found on an instance.
@@ -89,6 +91,15 @@ impl BestSolution {
     }
 }
 
+/// Whether some of a run's front dominates the reference point, but less than half.
+fn is_mostly_ignored(result: &StoredResult, objectives: &Objectives) -> bool {
+    let (front, reference) = (&result.extras.front, objectives.orient(&objectives.reference));
+    let counts = |point: &&StoredFrontPoint| {
+        objectives.orient(&point.objectives).iter().zip(&reference).all(|(own, limit)| own < limit)
+    };
+    (1..front.len().div_ceil(2)).contains(&front.iter().filter(counts).count())
+}
+
 impl Findings {
     pub(crate) fn add(&mut self, run: &Run<'_>, result: &StoredResult) {
         let (instance, extras) = (run.group.instance, &result.extras);
@@ -107,6 +118,12 @@ impl Findings {
         self.failures += extras.failures;
         if let Some(cause) = &extras.first_failure {
             self.failing.add(|| format!("{}: {cause}", run.title()));
+        }
+        if let (failed @ 1.., Some(all)) = (extras.failed_reevaluations, description.reevaluate) {
+            self.failing_at_end.add(|| format!("{}, with {failed} of {all}", run.title()));
+        }
+        if description.objectives.as_ref().is_some_and(|own| is_mostly_ignored(result, own)) {
+            self.beyond_reference.add(|| run.title());
         }
         if extras.timed_out {
             self.timed_out.add(|| run.title());
@@ -130,6 +147,12 @@ impl Findings {
             }),
             self.failing.sentence(|runs, first| {
                 format!("{failures} of {evaluations} evaluations failed, in {runs}. The first was in {first}")
+            }),
+            self.failing_at_end.sentence(|runs, first| {
+                format!("in {runs}, some final scores of the solution failed, and `best` is the mean of any others. The first is {first}")
+            }),
+            self.beyond_reference.sentence(|runs, first| {
+                format!("in {runs}, most of the front lies beyond `reference` and adds no hypervolume. The first is {first}")
             }),
             self.timed_out.sentence(|runs, first| {
                 format!("{runs} met a timeout, and may not repeat. The first is {first}")

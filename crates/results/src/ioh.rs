@@ -18,7 +18,7 @@ use crate::schedule::Slot;
 use crate::store::{Folder, InstanceEntry, Manifest};
 
 /// A run keeps each of its improvements until it has this many.
-pub const IMPROVEMENTS_KEPT: usize = 512;
+pub const IMPROVEMENTS_KEPT: usize = archipel_islands::KEPT_IN_FULL;
 
 /// The version of the format, not of a program.
 const VERSION: &str = "0.3.22";

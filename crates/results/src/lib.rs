@@ -11,6 +11,7 @@
 //!
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
 
+mod csv_rows;
 mod findings;
 mod format;
 mod ioh;

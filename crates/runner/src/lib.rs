@@ -15,6 +15,6 @@ mod sweep;
 
 pub use audit::Verification;
 pub use estimate::{Cost, CostEstimate};
-pub use runner::Runner;
+pub use runner::{Runner, Worker};
 pub use solve::{Answer, Input, Layout, Request, Solver};
 pub use sweep::{Scope, Shard, Status, SweepSummary, Watcher};

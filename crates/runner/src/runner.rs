@@ -15,7 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 ///
 /// Each call starts its own threads and programs, and has ended them all when it returns. Nothing
 /// is shared with the rest of the process, so several runners may work side by side.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Runner {
     /// How many threads; by default one for each core.
     pub threads: Option<usize>,
@@ -28,9 +28,9 @@ pub struct Runner {
     pub program_parts: BTreeMap<String, String>,
     /// Setting this stops the call in progress, and any later one until it is cleared.
     pub cancel: Arc<AtomicBool>,
-    /// Is given the whole life of each worker thread to run, so that a host such as Python can
-    /// set the thread up.
-    pub host_thread: fn(Box<dyn FnOnce() + Send + '_>),
+    /// Is given each worker to run to its end, so that a host such as Python can set the thread up,
+    /// or lend one of its own.
+    pub host_thread: Arc<dyn Fn(Worker) + Send + Sync>,
 }
 
 impl Default for Runner {
@@ -41,10 +41,13 @@ impl Default for Runner {
             allow_changed_program: false,
             program_parts: BTreeMap::new(),
             cancel: Arc::default(),
-            host_thread: |life| life(),
+            host_thread: Arc::new(|worker| worker()),
         }
     }
 }
+
+/// All that one thread of a pool does.
+pub type Worker = Box<dyn FnOnce() + Send>;
 
 /// The threads and the child processes of one call.
 #[derive(Clone, Copy)]

@@ -70,7 +70,7 @@ impl<'a> Group<'a> {
 
     /// The run of a replicate, which counts from 1.
     pub fn run(self, replicate: u64) -> Run<'a> {
-        let streams = [self.phase as u64, self.instance.content, replicate];
+        let streams = [self.phase as u64, self.instance.seed_stream, replicate];
         // 53 bits, which a reader that takes every number for a double still reads exactly.
         let seed = streams.into_iter().fold(self.study.setup.seed, derive_seed) >> 11;
         Run { group: self, replicate, seed, id: RunId(derive_seed(self.hash, seed)) }

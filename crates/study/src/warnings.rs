@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::initial::InitialFiles;
 use crate::node::Node;
 use crate::schema::{self, ISLAND_KEYS};
-use crate::setting::Algorithm;
+use crate::setting::{Algorithm, Setting};
 use crate::setup::Setup;
 
 /// Warns of what has an effect on no algorithm. Each of `effects` is a warning about an axis,
@@ -22,6 +22,12 @@ pub(crate) fn idle_keys(
             let warning = format!("`{name}` has `migration`, but one island; set `islands`");
             effects.push((warning, settings.iter().any(|setting| setting.islands() > 1)));
         }
+        let tables = own.and_then(|own| own.get("island")).map_or(0, |all| all.items().len());
+        let islands = settings.iter().map(Setting::islands).max().unwrap_or(0);
+        let warning = format!(
+            "`{name}` has {tables} `island` tables, but `islands` is at most {islands}, so the last goes unused"
+        );
+        effects.push((warning, tables as u64 <= islands));
         let unused = unused_keys(algorithm);
         for (owner, table) in
             [("[defaults]".to_owned(), root.get("defaults")), (format!("`{name}`"), own)]

@@ -2,14 +2,16 @@
 
 mod cache;
 mod counter;
+mod final_score;
 mod scorer;
 mod tally;
 
 pub use cache::Cache;
 pub use counter::Budget;
 pub(crate) use counter::Counter;
+pub use final_score::{Reevaluation, reevaluate, score_in_full};
 pub(crate) use scorer::Scorer;
-pub use scorer::{Sharing, reevaluate, score_in_full};
+pub use scorer::Sharing;
 pub use tally::{Failures, Improvement, Tally};
 
 use crate::context::Context;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::cache::Cache;
 use crate::genome::raw::Raw;
 use crate::genome::{Batch, gather};
-use crate::population::Statistics;
 use crate::scores::{Failure, FailureKind};
 use crate::{Description, Error, OnFailure, Population, Problem, Scores, cost, derive_seed};
 
@@ -31,7 +30,7 @@ impl Sharing {
 
     /// The run's noise seed of this number. It has 31 bits, which every language's generator
     /// takes, and each step is a bijection, so no two of a run's first 2^31 are alike.
-    fn noise_seed(&self, number: u64) -> u64 {
+    pub(super) fn noise_seed(&self, number: u64) -> u64 {
         const MASK: u64 = (1 << 31) - 1;
         let mut bits = derive_seed(self.seed, u64::MAX - 1).wrapping_add(number) & MASK;
         for odd in [0x45D9_F3B5, 0x2C1B_3C6D] {
@@ -176,7 +175,7 @@ impl Scorer {
 
 /// Asks the problem, and again for what crashed or timed out. The failures that remain, and the
 /// scores that are not finite, end up as failures in order.
-fn ask(
+pub(super) fn ask(
     problem: &dyn Problem,
     genomes: &Batch,
     scores: &mut Scores,
@@ -213,7 +212,7 @@ fn ask(
 }
 
 /// The cost of a score. With several objectives, a feasible one's is 0 until it is ranked.
-fn cost_of(description: &Description, score: &[f64]) -> Result<f64, Error> {
+pub(super) fn cost_of(description: &Description, score: &[f64]) -> Result<f64, Error> {
     let cost =
         if description.objectives.is_some() { 0.0 } else { description.goal.orient(score[0]) };
     if !description.constrained {
@@ -236,37 +235,4 @@ fn cost_of(description: &Description, score: &[f64]) -> Result<f64, Error> {
         )));
     }
     Ok(cost)
-}
-
-/// Each genome's whole score, free of charge: its objectives, then any violation.
-pub fn score_in_full(problem: &dyn Problem, genomes: &Batch) -> Result<Scores, Error> {
-    let description = problem.describe();
-    let mut scores = Scores::new(genomes.len(), description.score_length());
-    ask(problem, genomes, &mut scores, description.retries)?;
-    match scores.failures.first() {
-        Some(failure) => Err(Error::new(&failure.cause)),
-        None => Ok(scores),
-    }
-}
-
-/// The cost that a noisy run with this seed reports for a batch's only genome: that of its mean
-/// score on fresh seeds. Tolerated failures are left out of the mean.
-pub fn reevaluate(problem: &dyn Problem, genome: &Batch, seed: u64) -> Result<f64, Error> {
-    let mut scorer = Scorer::new(problem.describe(), Sharing::alone(seed));
-    let count = scorer.description.reevaluate.unwrap_or(1) as usize;
-    let copies = gather(genome, std::iter::repeat_n(0, count));
-    scorer.scores.seeds = (0..count as u64).map(|seed| scorer.sharing.noise_seed(seed)).collect();
-    scorer.answer(problem, &copies)?;
-
-    let Scorer { scores, description, .. } = scorer;
-    let has_failed = |index| scores.failures.iter().any(|failure| failure.index == index);
-    let succeeded: Vec<usize> = (0..count).filter(|&index| !has_failed(index)).collect();
-    if succeeded.is_empty() {
-        let cause = &scores.failures[0].cause;
-        return Err(Error::new(format!("the final solution failed each re-evaluation: {cause}")));
-    }
-    let mean = |number: usize| {
-        Statistics::of(succeeded.iter().map(|&index| scores.get(index)[number])).mean()
-    };
-    cost_of(&description, &(0..scores.length).map(mean).collect::<Vec<_>>())
 }

@@ -249,9 +249,25 @@ impl<'a> GenomeMut<'a> {
                 _ if f64::from(number as u32) == number && self.holds(number as u32) => {
                     self.set_integer(gene, number as u32);
                 }
-                _ => return Err(Error::new(format!("gene {gene} cannot be {number}"))),
+                _ => return Err(self.cannot_hold(gene, number)),
             }
         }
         self.view().check()
+    }
+
+    fn cannot_hold(&self, gene: usize, number: f64) -> Error {
+        let name = match self.shape.named_variables() {
+            Some(variables) => format!("`{}`", variables[gene].name()),
+            None => format!("gene {gene}"),
+        };
+        let (min, max) = match self.shape.genes() {
+            Genes::Reals { min, max } => (min, max),
+            Genes::Mixed => self.shape.variable(gene).bounds(),
+            _ => return Error::new(format!("{name} cannot be {number}")),
+        };
+        let is_outside = !(min..=max).contains(&number);
+        let reason =
+            if is_outside { format!("outside {min} to {max}") } else { "not whole".into() };
+        Error::new(format!("{name} cannot be {number}, which is {reason}"))
     }
 }

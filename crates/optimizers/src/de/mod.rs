@@ -80,7 +80,8 @@ fn build(
         strategy: match arguments.word("strategy") {
             "rand1" => Strategy::Rand1,
             "best1" => Strategy::Best1,
-            _ => Strategy::CurrentToPbest1,
+            "current_to_pbest1" => Strategy::CurrentToPbest1,
+            other => unreachable!("`{other}` is no strategy"),
         },
         rates: Rates { f: arguments.real("f"), cr: arguments.real("cr") },
         adapt: arguments.flag("adapt"),

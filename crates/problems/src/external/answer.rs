@@ -14,10 +14,10 @@ pub(super) fn read_numbers(line: &str, numbers: &mut Vec<f64>) -> bool {
             return false;
         }
         for word in field.split_whitespace() {
-            // JavaScript's JSON writes `null` for a number that is not finite.
+            // JavaScript's JSON writes `null` for a number that is not finite, and Python `None` for none.
             match word.parse() {
                 Ok(number) => numbers.push(number),
-                Err(_) if word == "null" => numbers.push(f64::NAN),
+                Err(_) if matches!(word, "null" | "None") => numbers.push(f64::NAN),
                 Err(_) => return false,
             }
         }

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use archipel_core::Error;
 use archipel_core::kinds::{Arguments, Value};
@@ -14,12 +14,26 @@ use super::process::Process;
 /// Stands in `command` for the path of an instance's file.
 const PLACEHOLDER: &str = "{instance}";
 
+/// A file's size and time, which show cheaply that it may have changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp(u64, SystemTime);
+
+impl Stamp {
+    /// Nothing, if the file cannot be found.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self(metadata.len(), metadata.modified().ok()?))
+    }
+}
+
 /// How to start the program for one instance, and what its processes have shown so far.
 pub(super) struct Launch {
     /// The program and its arguments.
     pub words: Vec<String>,
     folder: PathBuf,
     instance: Option<PathBuf>,
+    /// That file's stamp when its content entered the ids.
+    instance_stamp: Option<Stamp>,
     pub timeout: Duration,
     /// Whether a process has been seen to start without printing a stray line.
     pub starts_cleanly: AtomicBool,
@@ -50,6 +64,7 @@ impl Launch {
             words,
             folder,
             instance: instance.map(Path::to_owned),
+            instance_stamp: instance.and_then(Stamp::of),
             timeout: Duration::from_secs_f64(arguments.real(TIMEOUT)),
             starts_cleanly: AtomicBool::new(false),
             has_answered: AtomicBool::new(false),
@@ -71,6 +86,17 @@ impl Launch {
             };
             Error::new(format!("cannot start the program `{name}`: {error}{advice}"))
         })
+    }
+
+    /// Fails if the instance's file was written to, as the program's answers may rest on either
+    /// version.
+    pub fn check_instance(&self) -> Result<(), Error> {
+        match &self.instance {
+            Some(path) if Stamp::of(path) != self.instance_stamp => {
+                Err(Error::new(format!("{} changed while the study ran", path.display())))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The files under the study's folder that the command names, but for the instance's own.

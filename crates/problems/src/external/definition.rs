@@ -31,7 +31,8 @@ impl Definition {
         };
         let on_failure = match arguments.word("on_failure") {
             "worst" => OnFailure::Worst,
-            _ => OnFailure::Stop,
+            "stop" => OnFailure::Stop,
+            other => unreachable!("`{other}` is no choice of `on_failure`"),
         };
         let mut description = with_goals(shape, arguments)?
             .with_failures(on_failure, arguments.count("retries") as u32);

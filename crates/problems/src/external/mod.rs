@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use archipel_core::Problem;
 use archipel_core::kinds::Kind;
 
+pub use command::Stamp;
 pub use definition::Definition;
 pub use keys::{FREE_KEYS, FUNCTION_KEYS, TIMEOUT};
 pub use pool::{Doubt, Processes};
@@ -57,6 +58,11 @@ impl Processes {
         if let Some(external) = External::of(problem) {
             external.start_programs_in(self);
         }
+    }
+
+    /// Whether a problem's next evaluation would have to wait for its program to start.
+    pub fn needs_start(&self, problem: &dyn Problem) -> bool {
+        External::of(problem).is_some_and(|external| !self.has_idle(&external.launch))
     }
 }
 

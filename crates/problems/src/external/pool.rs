@@ -80,6 +80,10 @@ impl Processes {
         Ok(Program::new(launch.clone(), process))
     }
 
+    pub(super) fn has_idle(&self, launch: &Arc<Launch>) -> bool {
+        locked(&self.0).idle.iter().any(|program| Arc::ptr_eq(&program.launch, launch))
+    }
+
     /// Fails once [`end`](Self::end) has been called.
     pub(super) fn expect_open(&self) -> Result<(), Error> {
         locked(&self.0).expect_open()

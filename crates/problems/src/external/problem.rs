@@ -143,7 +143,7 @@ impl Problem for External {
         while next < questions.len() {
             next = self.ask(&questions, next, scores)?;
         }
-        Ok(())
+        self.launch.check_instance()
     }
 
     fn solution(&self, genome: Genome<'_>) -> Vec<f64> {

@@ -120,6 +120,11 @@ fn variable(name: &str, path: &str, definition: &Value) -> Result<Variable, Erro
         Value::List(_) => Err(refuse("can be a choice among texts, numbers and truth values only")),
         Value::Table(keys) => {
             let section = Section { path: path.to_owned(), keys };
+            if let Some((key, _)) = keys.iter().find(|(_, own)| matches!(own, Value::Table(_))) {
+                return Err(refuse(&format!(
+                    "holds a table; a name with a dot needs quotes, as in \"name.{key}\""
+                )));
+            }
             section.expect_keys(&["min", "max", "integer", "scale"])?;
             let whole = section.optional("integer", Domain::Flag)? == Some(Value::Flag(true));
             let domain = if whole { WHOLE_BOUND } else { REAL_BOUND };
@@ -128,7 +133,9 @@ fn variable(name: &str, path: &str, definition: &Value) -> Result<Variable, Erro
             let scale = section.optional("scale", Domain::Choice(&["linear", "log"]))?;
             Ok(if scale == Some("log".into()) { number.logarithmic() } else { number })
         }
-        _ => Err(refuse("must be a table such as { min = 0, max = 1 }, or a list of choices")),
+        _ => Err(refuse(
+            "must be a table such as { min = 0, max = 1 }, or a list of choices, which may be one: [42]",
+        )),
     }
 }
 

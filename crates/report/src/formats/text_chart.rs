@@ -3,7 +3,7 @@
 use console::{Color, style};
 
 use crate::Comparison;
-use crate::details::{InstanceDetails, MOST_ALGORITHMS};
+use crate::details::{InstanceDetails, MOST_ALGORITHMS, NOISE_NOTE};
 use crate::document::numbers::{self, Digits};
 
 const ROWS: usize = 8;
@@ -45,7 +45,8 @@ pub(crate) fn render(comparison: &Comparison, details: &InstanceDetails) -> Stri
         names.iter().enumerate().map(|(index, name)| format!("{} {name}", mark(index))).collect();
     let left_out = comparison.best_settings.len() - names.len();
     legend.extend((left_out > 0).then(|| format!("({left_out} more not drawn)")));
-    format!("{title}   {}\n{}", legend.join("   "), plot(&curves))
+    let note = if comparison.has_noise { format!("{NOISE_NOTE}\n") } else { String::new() };
+    format!("{title}   {}\n{}{note}", legend.join("   "), plot(&curves))
 }
 
 /// An axis: a range of values, spread over so many cells.

@@ -32,6 +32,7 @@ pub(crate) fn judge(design: &Design, choices: &[Choice], baseline: &str) -> Comp
         instances: instance_places.iter().map(|&place| instances[place].name.to_owned()).collect(),
         instance_places,
         measure: if design.has_fronts { "hypervolume" } else { "fitness" },
+        has_noise: design.has_noise,
         best_settings,
         ranking,
         grids: choices.iter().filter_map(axes::grid).collect(),

@@ -17,13 +17,13 @@ use crate::{Comparison, Design, DesignInstance};
 
 /// Runs that solved at these evaluations, then `failures` that gave up at 1,000 with a cost of 2.
 fn runs(successes: &[u64], failures: usize) -> Vec<Observation> {
-    let solved = |&evaluations| Observation { evaluations, solved: true, cost: 0.0 };
+    let solved = |&evaluations| Observation::new(evaluations, true, 0.0);
     successes.iter().map(solved).chain(unsolved(&vec![2.0; failures])).collect()
 }
 
 /// Runs that gave up at 1,000 evaluations with these costs.
 fn unsolved(costs: &[f64]) -> Vec<Observation> {
-    costs.iter().map(|&cost| Observation { evaluations: 1000, solved: false, cost }).collect()
+    costs.iter().map(|&cost| Observation::new(1000, false, cost)).collect()
 }
 
 /// A setting whose label is its parameters, each written as `name=value` with the value in TOML.
@@ -61,6 +61,8 @@ impl Study {
             design: Design {
                 maximise: false,
                 has_fronts: false,
+                has_noise: false,
+                has_program: false,
                 is_race: false,
                 evaluation_limit: None,
                 generation_limit: None,
@@ -113,7 +115,6 @@ impl Study {
                 id: RunId(self.design.planned_runs),
                 slot: Slot { phase, algorithm, setting: place, instance, replicate },
                 observation,
-                violation: 0.0,
                 failures: 0,
                 generations,
                 seconds: Some(self.seconds_per_evaluation * observation.evaluations as f64),

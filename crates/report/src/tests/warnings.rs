@@ -140,6 +140,8 @@ fn a_choice_on_a_few_successes_or_a_near_tie_is_doubted() {
     let (best, close) = (unsolved(&[1., 5., 5., 7.]), unsolved(&[1., 5., 5., 8.]));
     assert_warns(&warnings(&best, &close), &["nearly ties with rate=0.1, whose runs it beats 53%"]);
     assert_warns(&warnings(&best, &unsolved(&[6., 6., 8., 9.])), &[]);
+    let (steady, quick) = (runs(&[900; 10], 0), runs(&[10; 7], 3));
+    assert_warns(&warnings(&steady, &quick), &["its runs beat those of rate=0.1 only 30%"]);
 }
 
 #[test]

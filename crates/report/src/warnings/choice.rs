@@ -21,6 +21,9 @@ pub(super) fn weak_choice(choice: &Choice) -> Option<String> {
     let wins = wins(choice, runner_up);
     let reason = if (1..FEWEST_SUCCESSES).contains(&solved) {
         format!("was chosen on only {}", counted(solved as usize, "solved run"))
+    } else if wins < 1.0 - SMALL_EFFECT {
+        let (rival, wins) = (&runner_up.setting.label, percent(wins));
+        format!("leads on its totals, but its runs beat those of {rival} only {wins} of the time")
     } else if wins < SMALL_EFFECT {
         let (rival, wins) = (&runner_up.setting.label, percent(wins));
         format!("nearly ties with {rival}, whose runs it beats {wins} of the time")
@@ -57,7 +60,12 @@ pub(super) fn best_at_edge(algorithm: &str, axis: &AxisEffect) -> Option<String>
         return None; // Counts and shares have no order between them.
     }
 
-    let least = if are_whole && !matches!(key, "elites" | "eta" | "cutoff") { 1.0 } else { 0.0 };
+    let least = match key {
+        // One island is no island model.
+        "islands" => 2.0,
+        "elites" | "eta" | "cutoff" => 0.0,
+        _ => f64::from(are_whole),
+    };
     let most =
         if matches!(key, "rate" | "final_rate" | "share" | "cr") { 1.0 } else { f64::INFINITY };
     let (end, further) = if axis.best == 0 && numbers[0] > least {

@@ -4,6 +4,7 @@ use archipel_analysis::median;
 use archipel_study::Phase;
 
 use super::facts::{SettingFacts, by_algorithm};
+use crate::Design;
 use crate::judge::Choice;
 
 /// A smaller factor is within what threads and a busy machine do to timings.
@@ -11,6 +12,9 @@ const GREAT_FACTOR: f64 = 3.0;
 
 /// A shorter run is mostly setting up, which makes its evaluations look dear.
 const SHORTEST_TIMED_RUN: f64 = 0.002;
+
+/// The first runs also pay for the start of a program. Among this many, the median run does not.
+const FEWEST_RUNS_OF_PROGRAM: usize = 10;
 
 /// An algorithm's median cost, which a few interrupted runs do not move.
 struct Cost<'a> {
@@ -42,9 +46,13 @@ pub(super) fn planned_warning(settings: &[SettingFacts]) -> Option<String> {
 }
 
 /// Judges by the runs of each algorithm's best setting.
-pub(crate) fn measured_costs(choices: &[Choice], phase: Phase) -> Option<String> {
+pub(crate) fn measured_costs(choices: &[Choice], phase: Phase, design: &Design) -> Option<String> {
+    let fewest = if design.has_program { FEWEST_RUNS_OF_PROGRAM } else { 1 };
     warning(choices.iter().filter_map(|choice| {
         let runs = choice.best.samples(phase).iter().flat_map(|sample| sample.runs);
+        if runs.clone().count() < fewest {
+            return None;
+        }
         let timed = runs.filter_map(|run| Some((run.seconds?, run.observation.evaluations as f64)));
         Cost::of(&choice.algorithm.name, timed)
     }))

@@ -16,7 +16,7 @@ pub(crate) fn of_runs(results: &FolderRuns) -> Vec<String> {
             .map(|runs| format!("{failures} failed in {runs}, and counted as the worst possible.")),
         runs_where(|run| run.observation.cost == f64::INFINITY)
             .map(|runs| format!("{runs} found nothing feasible. Such a run ranks last.")),
-        runs_where(|run| run.observation.cost == 0.0).filter(|_| results.has_fronts()).map(
+        runs_where(|run| run.observation.cost == 0.0).filter(|_| results.manifest.has_fronts).map(
             |runs| {
                 format!(
                     "In {runs}, no member dominates the reference point, so the hypervolume is 0."

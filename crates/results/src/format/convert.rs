@@ -73,6 +73,7 @@ impl From<Extras> for StoredExtras {
             first_failure: extras.first_failure,
             timed_out: extras.timed_out,
             best_seen: extras.best_seen,
+            failed_reevaluations: extras.failed_reevaluations,
             named_solution: None,
             front: extras.front.into_iter().map(point).collect(),
             population: extras.population.into_iter().map(member).collect(),

@@ -119,6 +119,8 @@ pub struct StoredExtras {
     pub timed_out: bool,
     /// Under noise, the luckiest score.
     pub best_seen: Option<f64>,
+    /// Under noise, how many of the solution's final scores failed.
+    pub failed_reevaluations: u64,
     /// With named variables, the `solution` cell.
     pub named_solution: Option<String>,
     /// With several objectives, the distinct members that no other dominates at the end.
@@ -222,7 +224,10 @@ impl StoredResult {
 
     /// What the statistics know of it.
     pub fn observation(&self) -> Observation {
-        Observation { evaluations: self.evaluations, solved: self.is_solved(), cost: self.cost() }
+        Observation {
+            violation: self.extras.violation.unwrap_or(0.0),
+            ..Observation::new(self.evaluations, self.is_solved(), self.cost())
+        }
     }
 
     /// Its cost after so many evaluations.

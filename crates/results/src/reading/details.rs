@@ -6,8 +6,8 @@ use archipel_core::solution::json_array;
 use archipel_study::Failure;
 
 use super::index::Index;
-use super::rows::CsvRows;
 use super::{FolderRuns, RunSummary, from_csv};
+use crate::csv_rows::CsvRows;
 use crate::schedule::Slot;
 use crate::tables::{HISTORY, Quartiles, Table, place_of, quartile_curve};
 
@@ -33,7 +33,8 @@ impl FolderRuns {
         goal: Goal,
     ) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
         let mut curves = vec![Vec::new(); groups.len()];
-        let Some(mut rows) = CsvRows::open_if_present(&self.folder, Table::Curves, "median")?
+        let Some(mut rows) =
+            CsvRows::open_if_present(&self.folder, Table::Curves.file_name(), "median")?
         else {
             return Ok(curves);
         };
@@ -101,9 +102,9 @@ impl FolderRuns {
                 .named_solution
                 .unwrap_or_else(|| json_array(&result.solution)));
         }
-        let mut rows = CsvRows::open(&self.folder, Table::Runs, "run_id")?;
+        let mut rows = CsvRows::open(&self.folder, Table::Runs.file_name(), "run_id")?;
         while rows.has("solution") && rows.advance()? {
-            if from_csv::run_id(&rows)? == run.id {
+            if rows.run_id()? == run.id {
                 return Ok(rows.text("solution")?.to_owned());
             }
         }

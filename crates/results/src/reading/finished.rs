@@ -17,8 +17,6 @@ pub struct RunSummary {
     pub slot: Slot,
     /// How it ended.
     pub observation: Observation,
-    /// The violation of its best solution, which is 0 if that is feasible.
-    pub violation: f64,
     /// How many of its evaluations failed.
     pub failures: u64,
     /// The generation in which it ended.

@@ -4,18 +4,18 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use archipel_analysis::Observation;
+use archipel_study::Failure;
 use archipel_study::identity::RunId;
-use archipel_study::{Failure, Phase};
 
 use super::finished::{Finished, RunSummary};
 use super::index::Index;
-use super::rows::CsvRows;
+use crate::csv_rows::CsvRows;
 use crate::schedule::Slot;
 use crate::store::Manifest;
 use crate::tables::Table;
 
 pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Finished, Failure> {
-    let mut rows = CsvRows::open(folder, Table::Runs, "run_id")?;
+    let mut rows = CsvRows::open(folder, Table::Runs.file_name(), "run_id")?;
     let (index, timing) = (Index::of(manifest), timing(folder)?);
     let mut finished = Finished::default();
     while rows.advance()? {
@@ -35,16 +35,18 @@ fn summary(row: &CsvRows, manifest: &Manifest, index: &Index) -> Result<RunSumma
         None if row.has("violation") || row.has("failures") => f64::INFINITY,
         None => return Err(row.refuse("`best` is empty")),
     };
-    let violation = if row.has("violation") { row.number("violation")? } else { Some(0.0) };
+    let violation = if row.has("violation") { row.number("violation")? } else { None };
+    // In a suite, an instance without constraints leaves the cell empty too.
+    let unstated = if cost.is_finite() || !row.has("violation") { 0.0 } else { f64::INFINITY };
     Ok(RunSummary {
-        id: run_id(row)?,
+        id: row.run_id()?,
         slot,
         observation: Observation {
             evaluations: row.count("evaluations")?,
             solved: index.has_target(slot) && row.flag("solved")?,
             cost,
+            violation: violation.unwrap_or(unstated),
         },
-        violation: violation.unwrap_or(f64::INFINITY),
         failures: if row.has("failures") { row.count("failures")? } else { 0 },
         generations: row.count("generations")?,
         seconds: None,
@@ -53,11 +55,7 @@ fn summary(row: &CsvRows, manifest: &Manifest, index: &Index) -> Result<RunSumma
 
 /// The first replicate of the setting and instance that a row is about.
 pub(super) fn group(row: &CsvRows, index: &Index) -> Result<Slot, Failure> {
-    let phase = row.parse("phase", "search or confirm", |text| {
-        [Phase::Search, Phase::Confirm]
-            .into_iter()
-            .find(|phase| text.eq_ignore_ascii_case(phase.name()))
-    })?;
+    let phase = row.phase()?;
     let (name, id) = (row.text("algorithm")?, row.text("setting")?);
     let (algorithm, setting) = index.setting(name, id).ok_or_else(|| {
         row.refuse(&format!("the study has no algorithm `{name}` with the setting `{id}`"))
@@ -67,16 +65,12 @@ pub(super) fn group(row: &CsvRows, index: &Index) -> Result<Slot, Failure> {
     Ok(Slot { phase, algorithm, setting, instance, replicate: 1 })
 }
 
-pub(super) fn run_id(row: &CsvRows) -> Result<RunId, Failure> {
-    row.parse("run_id", "a run's id", |text| text.parse().ok())
-}
-
 fn timing(folder: &Path) -> Result<HashMap<RunId, f64>, Failure> {
     let mut timing = HashMap::new();
-    if let Some(mut rows) = CsvRows::open_if_present(folder, Table::Timing, "run_id")? {
+    if let Some(mut rows) = CsvRows::open_if_present(folder, Table::Timing.file_name(), "run_id")? {
         while rows.advance()? {
             if let Some(seconds) = rows.number("seconds")? {
-                timing.insert(run_id(&rows)?, seconds);
+                timing.insert(rows.run_id()?, seconds);
             }
         }
     }

@@ -34,7 +34,6 @@ fn summary(stored: &StoredRun, index: &Index) -> Option<RunSummary> {
         id: *id,
         slot: Slot { phase, algorithm, setting, instance, replicate },
         observation: result.observation(),
-        violation: result.extras.violation.unwrap_or(0.0),
         failures: result.extras.failures,
         generations: result.generations,
         seconds: Some(result.seconds),

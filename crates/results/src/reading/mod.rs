@@ -7,7 +7,6 @@ mod finished;
 mod from_csv;
 mod from_journals;
 mod index;
-mod rows;
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +16,6 @@ pub use finished::RunSummary;
 
 use crate::schedule::{Schedule, Slot};
 use crate::store::{Folder, Manifest, Store};
-use crate::tables::Table;
 
 /// The finished runs of a folder, and the study that they belong to.
 pub struct FolderRuns {
@@ -66,11 +64,6 @@ impl FolderRuns {
         self.store.is_some()
     }
 
-    /// Whether the problem has several objectives, so that each run ends on a front.
-    pub fn has_fronts(&self) -> bool {
-        self.folder.join(Table::Fronts.file_name()).exists()
-    }
-
     /// The runs of one setting on one instance: those that differ from `slot` only in replicate.
     pub fn group(&self, slot: Slot) -> &[RunSummary] {
         let key = |slot: Slot| (slot.phase as u8, slot.algorithm, slot.setting, slot.instance);
@@ -88,7 +81,7 @@ impl FolderRuns {
         let places = [Phase::Search, Phase::Confirm].map(place);
         let runs = self.runs.iter();
         let runs = runs.filter(|run| places[run.slot.phase as usize] == Some(run.slot.instance));
-        let quality = |run: &RunSummary| (run.observation.cost, run.violation);
+        let quality = |run: &RunSummary| (run.observation.cost, run.observation.violation);
         runs.copied().reduce(|best, run| if quality(&run) < quality(&best) { run } else { best })
     }
 }

@@ -1,7 +1,8 @@
 //! A study as a sequence of stages: the grid or the rounds of a race, then `[confirm]`.
 //!
 //! Each stage is a pure function of the manifest and of the runs of the stages before it, so
-//! shards, resumed sweeps and readers all agree on it. This is the one place that chooses settings.
+//! shards, resumed sweeps and readers all agree on it. Its choice of settings is the one
+//! that is stored and confirmed.
 
 mod race;
 mod stage;
@@ -113,11 +114,6 @@ impl Schedule {
         } else {
             format!("round-{}", round + 1)
         }
-    }
-
-    /// The replicates that every setting gets.
-    pub fn common_replicates(&self) -> u64 {
-        self.rounds[0]
     }
 
     /// How many runs an algorithm has in a phase.

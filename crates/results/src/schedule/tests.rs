@@ -16,7 +16,7 @@ impl<F: Fn(Slot) -> Option<f64>> FinishedRuns for Costs<F> {
     }
 
     fn observation(&mut self, slot: Slot) -> Result<Option<Observation>, Failure> {
-        Ok(self.0(slot).map(|cost| Observation { evaluations: 9, solved: false, cost }))
+        Ok(self.0(slot).map(|cost| Observation::new(9, false, cost)))
     }
 
     fn has_confirming_runs(&self, _: usize, setting: usize) -> bool {

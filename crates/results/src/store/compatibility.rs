@@ -143,6 +143,12 @@ impl<'a> CompatibilityCheck<'a> {
             algorithm.settings.iter().all(|own| own.parameters.get(name) != Some(value))
         };
         let gone = earlier.and_then(|setting| setting.parameters.into_iter().find(is_gone));
+        if self.study.setup.samples.is_some() {
+            let (name, label) = (&algorithm.name, &stored.label);
+            return format!(
+                "the sample of `{name}` lacks the setting {label}, as other axes or fewer `samples` draw other settings"
+            );
+        }
         let title = gone.map_or_else(
             || format!("{} {}", stored.setting, stored.label),
             |(name, value)| format!("with {name}={value}"),

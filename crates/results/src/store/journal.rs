@@ -102,6 +102,10 @@ fn is_cut_short(frame: &[u8]) -> bool {
     /// More zeros than a whole entry ends with.
     const UNWRITTEN: usize = 16;
     let zeros = frame.iter().rev().take_while(|&&byte| byte == 0).count();
+    let length = frame.first_chunk().map(|&length| u32::from_le_bytes(length) as usize);
+    if zeros < UNWRITTEN && length.is_some_and(|length| FRAME_HEAD + length == frame.len()) {
+        return false;
+    }
     let written = if zeros >= UNWRITTEN { &frame[..frame.len() - zeros] } else { frame };
     let body = written.get(FRAME_HEAD..).unwrap_or_default();
     matches!(postcard::from_bytes::<Entry>(body), Err(postcard::Error::DeserializeUnexpectedEnd))

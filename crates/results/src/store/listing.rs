@@ -2,31 +2,32 @@
 
 use std::path::Path;
 
-use archipel_study::Phase;
+use archipel_study::Failure;
 use archipel_study::identity::RunId;
-use serde::Deserialize;
 
+use crate::csv_rows::CsvRows;
 use crate::format::journal::Provenance;
 
-/// The columns that say which run a row is.
-#[derive(Deserialize)]
-struct Keys {
-    run_id: String,
-    phase: Phase,
-    algorithm: String,
-    setting: String,
-    label: String,
-    instance: String,
-    replicate: u64,
+/// The run of each row that can be read. A damaged file is no reason to refuse a folder.
+pub(super) fn listed_runs(folder: &Path) -> impl Iterator<Item = (RunId, Provenance)> {
+    let mut rows = CsvRows::open(folder, "runs.csv", "run_id").ok();
+    std::iter::from_fn(move || {
+        let rows = rows.as_mut()?;
+        rows.read_row().ok()?.then(|| rows.check_width().and_then(|()| listed_run(rows)).ok())
+    })
+    .flatten()
 }
 
-/// The run of each row, as far as the file can be read.
-pub(super) fn listed_runs(folder: &Path) -> impl Iterator<Item = (RunId, Provenance)> {
-    let reader = csv::Reader::from_path(folder.join("runs.csv"));
-    reader.into_iter().flat_map(csv::Reader::into_deserialize).map_while(|row| {
-        let Keys { run_id, phase, algorithm, setting, label, instance, replicate } = row.ok()?;
-        let run =
-            Provenance { phase, algorithm, setting, label, instance, content: None, replicate };
-        Some((run_id.parse().ok()?, run))
-    })
+fn listed_run(row: &CsvRows) -> Result<(RunId, Provenance), Failure> {
+    let text = |column| row.text(column).map(str::to_owned);
+    let run = Provenance {
+        phase: row.phase()?,
+        algorithm: text("algorithm")?,
+        setting: text("setting")?,
+        label: text("label")?,
+        instance: text("instance")?,
+        content: None,
+        replicate: row.count("replicate")?,
+    };
+    Ok((row.run_id()?, run))
 }

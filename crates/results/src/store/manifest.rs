@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::ops::Not;
 use std::path::{Path, PathBuf};
 
 use archipel_core::Goal;
@@ -31,6 +32,12 @@ pub struct Manifest {
     repeatable: bool,
     /// Whether a higher fitness is better.
     pub maximise: bool,
+    /// Whether the problem has several objectives, so that each run ends on a front.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub has_fronts: bool,
+    /// Whether some instance is noisy.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub has_noise: bool,
     /// How many runs the finished study has.
     pub runs: u64,
     /// Where an external problem's program starts.
@@ -127,12 +134,15 @@ impl Manifest {
         let absolute = || {
             std::path::absolute(setup.folder.join(".")).unwrap_or_default().display().to_string()
         };
+        let descriptions = || setup.instances().map(|instance| instance.problem.describe());
         let manifest = Self {
             format: FORMAT,
             engine: ENGINE,
             program: format!("{PROGRAM} {}", env!("CARGO_PKG_VERSION")),
             repeatable: study.unrepeatable().is_none(),
             maximise: setup.goal == Goal::Maximize,
+            has_fronts: descriptions().any(|own| own.objectives.is_some()),
+            has_noise: descriptions().any(|own| own.reevaluate.is_some()),
             runs: 0,
             program_folder: has_program.then(absolute),
             text: study.text.clone(),
@@ -287,10 +297,8 @@ impl Manifest {
             self.program_folder.as_ref().map(Path::new).filter(|folder| folder.is_dir());
         let (algorithms, copies) = (self.algorithms.clone(), self.copies(folder)?);
         let start = program_folder.unwrap_or(Path::new(""));
-        let study =
-            Study::restore(&self.study, algorithms, &copies, start, registry).map_err(|cause| {
-                Failure::input(format!("{} does not fit: {cause}", folder.join(FILE).display()))
-            })?;
+        let study = Study::restore(&self.study, algorithms, &copies, start, registry)
+            .map_err(|cause| self.cannot_restore(folder, &cause))?;
         if !instance_entries(&study.setup)
             .iter()
             .map(|entry| &entry.hash)
@@ -302,6 +310,17 @@ impl Manifest {
             )));
         }
         Ok(study)
+    }
+
+    fn cannot_restore(&self, folder: &Path, cause: &Failure) -> Failure {
+        let advice = self.program_folder.as_ref().map(|original| {
+            format!(
+                ". A results folder holds no copy of a program or of its instances. They are looked \
+                 for in {original}, or if that is gone, in the current folder"
+            )
+        });
+        let (path, advice) = (folder.join(FILE), advice.unwrap_or_default());
+        Failure::input(format!("cannot restore the study of {}: {cause}{advice}", path.display()))
     }
 }
 

@@ -91,7 +91,8 @@ impl Store {
                             }
                             failure
                         })?;
-                        store.has_failures |= run.result.extras.failures > 0;
+                        store.has_failures |=
+                            run.result.extras.failures + run.result.extras.failed_reevaluations > 0;
                         let Provenance { phase, algorithm, setting, .. } = run.provenance;
                         if phase == Phase::Confirm {
                             store.confirmed.insert((algorithm, setting));

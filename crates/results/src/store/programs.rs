@@ -7,9 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use archipel_problems::external::{command, command_files};
+use archipel_problems::external::{Stamp, command, command_files};
 use archipel_study::{Failure, Study, identity};
 use serde::{Deserialize, Serialize};
 
@@ -22,20 +21,32 @@ const SOURCE_EXTENSIONS: [&str; 16] = [
     "ps1",
 ];
 
+/// The most changed parts that a message names.
+const MOST_NAMED: usize = 8;
+
 /// What is known of a program at one time.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct ProgramRecord {
-    /// The files that the program itself writes, which are no part of it.
+    /// The files and variables that the program itself writes, which are no part of it.
     outputs: BTreeSet<String>,
     /// By the name of the file or function.
     digests: BTreeMap<String, String>,
 }
 
+impl ProgramRecord {
+    /// The path and the text of its file.
+    fn file_in(&self, folder: &Folder) -> Result<(PathBuf, String), Failure> {
+        let store = folder.store();
+        let text = toml::to_string(self).map_err(Failure::file("write", &store))?;
+        Ok((store.join(format!("{:016x}{PROGRAM}", identity::hash([&text]))), text))
+    }
+}
+
 struct WatchedFile {
     path: PathBuf,
     is_code: bool,
-    /// Its size and time when it was last read.
-    stamp: Option<(u64, SystemTime)>,
+    /// When it was last read.
+    stamp: Option<Stamp>,
 }
 
 /// A study's program as it is now, beside what a folder has recorded of it.
@@ -59,6 +70,7 @@ impl ProgramWatch {
             recorded.iter().flat_map(|(_, record)| record.outputs.clone()).collect();
         let (mut files, mut digests) = (named_files(study), other_parts.clone());
         files.retain(|name, _| !outputs.contains(name));
+        digests.retain(|name, _| !outputs.contains(name));
         for (name, file) in &files {
             let unreadable = Failure::file("read", &file.path);
             digests.insert(name.clone(), digest(&file.path).map_err(unreadable)?);
@@ -79,7 +91,10 @@ impl ProgramWatch {
         };
         let names: Vec<&str> =
             self.now.digests.iter().filter(differs).map(|(name, _)| name.as_str()).collect();
-        (!names.is_empty()).then(|| names.join(", "))
+        let (named, others) = names.split_at(names.len().min(MOST_NAMED));
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        (!named.is_empty()).then(|| named.join(", ") + &more)
     }
 
     /// Makes the program as it is now the folder's own.
@@ -87,9 +102,7 @@ impl ProgramWatch {
         if self.now == ProgramRecord::default() {
             return Ok(());
         }
-        let store = self.folder.store();
-        let text = toml::to_string(&self.now).map_err(Failure::file("write", &store))?;
-        let path = store.join(format!("{:016x}{PROGRAM}", identity::hash([&text])));
+        let (path, text) = self.now.file_in(&self.folder)?;
         if !self.recorded.iter().any(|(known, _)| *known == path) {
             self.folder.replace(&path, text.as_bytes())?;
         }
@@ -116,7 +129,7 @@ impl ProgramWatch {
     pub fn look_again(&mut self) -> Result<Vec<String>, Failure> {
         let mut written = Vec::new();
         for (name, file) in &mut self.files {
-            let stamp = stamp(&file.path);
+            let stamp = Stamp::of(&file.path);
             if std::mem::replace(&mut file.stamp, stamp) == stamp {
                 continue;
             }
@@ -145,6 +158,16 @@ impl ProgramWatch {
         let is_new =
             |name: &String| !self.files.contains_key(name) && !self.now.outputs.contains(name);
         self.add_outputs(&Vec::from_iter(named_files(study).into_keys().filter(is_new)))
+    }
+
+    /// Notes in a folder that the program writes these of its `other_parts`, as it would a counter.
+    pub fn note_written_parts(folder: &Folder, names: BTreeSet<String>) -> Result<(), Failure> {
+        if names.is_empty() || !folder.store().is_dir() {
+            return Ok(());
+        }
+        let record = ProgramRecord { outputs: names, digests: BTreeMap::new() };
+        let (path, text) = record.file_in(folder)?;
+        folder.replace(&path, text.as_bytes())
     }
 
     fn add_outputs(&mut self, names: &[String]) -> Result<(), Failure> {
@@ -180,16 +203,29 @@ fn named_files(study: &Study) -> BTreeMap<String, WatchedFile> {
             let extension = path.extension().unwrap_or_default();
             let is_code =
                 SOURCE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+                    || is_executable(&path)
                     || program.is_some_and(|program| program.file_name() == path.file_name());
-            files.entry(name).or_insert_with(|| WatchedFile { stamp: stamp(&path), path, is_code });
+            files.entry(name).or_insert_with(|| WatchedFile {
+                stamp: Stamp::of(&path),
+                path,
+                is_code,
+            });
         }
     }
     files
 }
 
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+#[cfg(unix)]
+fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    // Some file systems mark every file so, but then for writing by all too.
+    let mode = path.metadata().map_or(0, |metadata| metadata.permissions().mode());
+    mode & 0o100 != 0 && mode & 0o002 == 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"))
 }
 
 fn digest(path: &Path) -> io::Result<String> {

@@ -199,6 +199,10 @@ pub(super) const RUNS: &[Column<RunRow>] = &[
     column("neighbours", |run| Cell::Count(run.result.neighbours)),
     column::<RunRow>("failures", |run| Cell::Count(run.result.extras.failures))
         .only_with(|study| study.failures),
+    column::<RunRow>("failed_reevaluations", |run| {
+        Cell::Count(run.result.extras.failed_reevaluations)
+    })
+    .only_with(|study| study.failures && study.noise),
     column::<RunRow>("repeatable", |run| Cell::Flag(!run.result.extras.timed_out))
         .only_with(|study| study.failures),
     column("generations", |run| Cell::Count(run.result.generations)),

@@ -34,18 +34,13 @@ pub(super) fn faults(archive: &Archive, store: &mut Store) -> Result<Vec<String>
     Ok(faults)
 }
 
-/// Compares by column name, so that a column added by a later release is no difference.
 fn first_difference(stored: &Path, expected: &Path) -> csv::Result<Option<String>> {
     let (mut stored, mut expected) =
         (csv::Reader::from_path(stored)?, csv::Reader::from_path(expected)?);
-    let (names, known) = (stored.headers()?.clone(), expected.headers()?.clone());
-    let columns: Option<Vec<usize>> =
-        names.iter().map(|name| known.iter().position(|known| known == name)).collect();
-    let Some(columns) = columns.filter(|columns| {
-        columns.first() == Some(&0) && columns.last() == Some(&(known.len() - 1))
-    }) else {
+    let names = stored.headers()?.clone();
+    if names != *expected.headers()? {
         return Ok(Some("its columns are not those that archipel writes".into()));
-    };
+    }
     let (mut row, mut wanted) = (csv::StringRecord::new(), csv::StringRecord::new());
     for line in 2.. {
         match (stored.read_record(&mut row)?, expected.read_record(&mut wanted)?) {
@@ -54,15 +49,10 @@ fn first_difference(stored: &Path, expected: &Path) -> csv::Result<Option<String
             (false, true) => return Ok(Some(format!("rows are missing from line {line} on"))),
             (true, true) => {}
         }
-        if let Some(((name, cell), &column)) = names
-            .iter()
-            .zip(&row)
-            .zip(&columns)
-            .find(|((_, cell), column)| *cell != &wanted[**column])
-        {
+        let mut cells = names.iter().zip(row.iter().zip(&wanted));
+        if let Some((name, (cell, wanted))) = cells.find(|(_, (cell, wanted))| cell != wanted) {
             return Ok(Some(format!(
-                "line {line} has `{name}` {cell:.60}, but the stored run gives {:.60}",
-                &wanted[column]
+                "line {line} has `{name}` {cell:.60}, but the stored run gives {wanted:.60}"
             )));
         }
     }

@@ -74,7 +74,7 @@ fn check_mean(
     if result.extras.timed_out {
         return Ok(());
     }
-    let cost = reevaluate(problem, &genome_of(problem, &result.solution)?, seed)?;
+    let cost = reevaluate(problem, &genome_of(problem, &result.solution)?, seed)?.cost;
     let mean = description.fitness(cost).unwrap_or(description.goal.orient(f64::INFINITY));
     if mean == result.best {
         return Ok(());

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use archipel_report::{Design, SettingFacts, fairness_warnings};
 use archipel_results::{Manifest, Schedule};
 use archipel_study::{Algorithm, Failure, Group, Phase, Study, StudyInstance};
-use rayon::ThreadPool;
 
 use projection::Projection;
 use trial::Trial;
 
+use crate::runner::Resources;
 use crate::{Runner, memory};
 
 /// The most trials, and the time for all of them together.
@@ -62,7 +62,7 @@ impl Runner {
     pub fn estimate(&self, study: &Study) -> Result<CostEstimate, Failure> {
         let alone = Self { threads: Some(1), ..self.clone() };
         let samples =
-            alone.with_resources(study, |resources| self.try_samples(study, resources.pool))?;
+            alone.with_resources(study, |resources| self.try_samples(study, resources))?;
         let (mut facts, mut run_memory) = (Vec::new(), 0);
         let first = &study.setup.search.instances[0];
         let genes = |instance: &&StudyInstance| instance.problem.describe().shape.length();
@@ -102,7 +102,7 @@ impl Runner {
     fn try_samples(
         &self,
         study: &Study,
-        pool: &ThreadPool,
+        Resources { pool, processes }: Resources<'_>,
     ) -> Result<Vec<Vec<Projection>>, Failure> {
         let (instances, algorithms) = (&study.setup.search.instances, study.algorithms.len());
         let deadline = Instant::now() + LONGEST_TRIAL_TIME;
@@ -126,8 +126,9 @@ impl Runner {
                     Some(earlier) if is_up && (index > 0 || earlier.result.neighbours == 0) => {
                         earlier.for_another_setting()
                     }
-                    _ => pool
-                        .install(|| self.trial(&group, now + share / count as u32, own_deadline))?,
+                    _ => pool.install(|| {
+                        self.trial(&group, processes, now + share / count as u32, own_deadline)
+                    })?,
                 };
                 projections.push(Projection::of(&group, &trial)?);
                 latest = Some(trial);

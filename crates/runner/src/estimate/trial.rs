@@ -1,7 +1,7 @@
 //! The start of a run, done again with growing budgets until its pace shows.
 //!
-//! A run's first evaluations say little about the rest: they include the start of a program, the
-//! building of neighbour lists, and whole genomes where later there are deltas. The difference
+//! A run's first evaluations say little about the rest: they include the building of
+//! neighbour lists, and whole genomes where later there are deltas. The difference
 //! between two budgets leaves all that out.
 
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::{Description, Error, OnFailure, Problem, Scores};
 use archipel_islands::{Archipelago, Log, Reason, RunResult, Stop};
+use archipel_problems::external::Processes;
 use archipel_study::{Failure, Group, StudyInstance};
 
 use crate::Runner;
@@ -22,6 +23,8 @@ const MOST_GROWTH: f64 = 16.0;
 const LEAST_SECONDS: f64 = 0.5;
 /// The further time for a local search, whose first descent is far slower than its later steps.
 const DESCENT_TIME: Duration = Duration::from_secs(8);
+/// A first answer that takes longer than this is put down to a slow evaluation.
+const LONGEST_START: Duration = Duration::from_secs(20);
 /// Under `on_failure = "worst"`, a run gives up when this many first evaluations have failed.
 const FAILURES_ALLOWED: u64 = 100;
 
@@ -52,12 +55,16 @@ impl Runner {
     pub(super) fn trial(
         &self,
         group: &Group<'_>,
+        processes: &Processes,
         due: Instant,
         deadline: Instant,
     ) -> Result<Trial, Failure> {
         let instance = without_reevaluation(group.instance);
         let brief = Group::new(group.study, group.phase, group.algorithm, group.setting, &instance);
         let (stop, description) = (instance.stop, instance.problem.describe());
+        let starting =
+            self.start_program(&brief, || processes.needs_start(&*group.instance.problem))?;
+        let (due, deadline) = (due + starting, deadline + starting);
         let has_local_search =
             group.setting.configurations().iter().any(|own| own.has_local_search());
         let awaits_deltas = has_local_search && instance.problem.moves().is_some();
@@ -65,7 +72,6 @@ impl Runner {
         // Starting a local search costs about as much as a delta for each gene.
         let enough_deltas = if awaits_deltas { description.shape.length() as u64 } else { 0 };
         let deadline = if awaits_deltas { deadline + DESCENT_TIME } else { deadline };
-        let may_fail = description.on_failure == OnFailure::Worst;
 
         let (mut budget, mut earlier) = (1, None::<RunResult>);
         loop {
@@ -75,7 +81,7 @@ impl Runner {
             let seconds = Some(stop.seconds.map_or(allowed, |own| own.min(allowed)));
             let result = match self.attempt(&brief, Stop { evaluations, seconds, ..stop }) {
                 // So few evaluations may all have failed by chance.
-                Err(_) if may_fail && budget < FAILURES_ALLOWED && !is_last => {
+                Err(_) if may_fail(group) && budget < FAILURES_ALLOWED && !is_last => {
                     budget *= 4;
                     continue;
                 }
@@ -114,6 +120,28 @@ impl Runner {
         }
     }
 
+    /// Asks for single evaluations until the instance's program, if it has one, is running.
+    /// Returns the time that this took.
+    fn start_program(
+        &self,
+        group: &Group<'_>,
+        needs_start: impl Fn() -> bool,
+    ) -> Result<Duration, Failure> {
+        let started = Instant::now();
+        // The first process is ended, to check it for stray lines.
+        for _ in 0..2 {
+            if needs_start() && started.elapsed() < LONGEST_START {
+                let stop = Stop { evaluations: Some(1), ..group.instance.stop };
+                if let Err(failure) = self.attempt(group, stop)
+                    && !may_fail(group)
+                {
+                    return Err(failure);
+                }
+            }
+        }
+        Ok(started.elapsed())
+    }
+
     fn attempt(&self, group: &Group<'_>, stop: Stop) -> Result<RunResult, Failure> {
         // With the history's cost in it, but no log that nobody would read.
         let log = Log { migrations: false, population: false, ..group.study.setup.log };
@@ -123,6 +151,10 @@ impl Runner {
         let result = result.map_err(|error| failure_of(&run, &error))?;
         result.ok_or_else(|| Failure::work("it was cancelled"))
     }
+}
+
+fn may_fail(group: &Group<'_>) -> bool {
+    group.instance.problem.describe().on_failure == OnFailure::Worst
 }
 
 fn seconds_until(moment: Instant) -> f64 {

@@ -1,6 +1,5 @@
-//! What a sweep does when a program turns out to have printed a stray line.
+//! What a sweep does when a program turns out to have printed a stray line, or was edited.
 
-use archipel_problems::external::Doubt;
 use archipel_study::Failure;
 use archipel_study::identity::RunId;
 
@@ -10,13 +9,18 @@ use super::state::{ProgramRun, Sweep};
 const MOST_NAMED: usize = 50;
 
 impl Sweep<'_> {
-    /// Closes the programs and takes back each run that a stray line may have touched, so that the
-    /// next sweep does it again. Says whether there were any.
+    /// Closes the programs and takes back each run that a stray line or an edit may have touched, so
+    /// that the next sweep does it again. Says whether there were any.
     pub(super) fn withdraw_doubtful_runs(&mut self) -> Result<bool, Failure> {
         let doubts = self.resources.processes.finish();
-        let Some(Doubt { message, .. }) = doubts.first() else { return Ok(false) };
+        let edit = self.program_edit.take().map(|failure| failure.message);
+        let is_edited = edit.is_some();
+        let Some(message) = edit.or(doubts.first().map(|doubt| doubt.message.clone())) else {
+            return Ok(false);
+        };
         let is_doubtful = |run: &&ProgramRun| {
-            doubts.iter().any(|doubt| run.finished >= doubt.since && doubt.concerns(&*run.problem))
+            (is_edited && run.finished >= self.program_checked)
+                || doubts.iter().any(|own| run.finished >= own.since && own.concerns(&*run.problem))
         };
         let ids: Vec<RunId> =
             self.program_runs.iter().filter(is_doubtful).map(|run| run.id).collect();

@@ -10,6 +10,7 @@ mod workers;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use archipel_results::{Folder, Journal, Tables};
 use archipel_study::{Failure, Study};
@@ -51,6 +52,8 @@ impl Runner {
                 folder,
                 store,
                 program,
+                program_checked: Instant::now(),
+                program_edit: None,
                 tables,
                 program_runs: Vec::new(),
                 summary: SweepSummary::default(),

@@ -51,6 +51,10 @@ pub(super) struct Sweep<'a> {
     pub store: Store,
     pub journal: Arc<Journal>,
     pub program: ProgramWatch,
+    /// When the program was last seen unchanged.
+    pub program_checked: Instant,
+    /// The failure for an edit to it since then.
+    pub program_edit: Option<Failure>,
     /// None for a shard, and after a failure to write them.
     pub tables: Option<Tables<'a>>,
     pub program_runs: Vec<ProgramRun>,
@@ -74,6 +78,7 @@ impl<'a> Sweep<'a> {
             self.run_stage(confirm);
         }
 
+        self.watch_program();
         if self.withdraw_doubtful_runs()? {
             // The files written so far may hold them, and a choice may rest on them.
             position = self.store.position(self.study, &schedule)?;
@@ -82,7 +87,6 @@ impl<'a> Sweep<'a> {
             }
             self.with_tables(|tables, store| tables.end_search(&position, store));
         }
-        self.watch_program();
         let noted = self.program.note_new_files(self.study);
         self.note_failure(noted);
         self.with_tables(|tables, store| tables.end_confirm(&position, store));
@@ -123,9 +127,19 @@ impl<'a> Sweep<'a> {
 
     /// Notices a change to the files of the user's program.
     pub fn watch_program(&mut self) {
+        if self.program_edit.is_some() {
+            return;
+        }
+        let now = Instant::now();
         match self.program.look_again() {
-            Ok(warnings) => warnings.iter().for_each(|warning| self.watcher.warn(warning)),
-            Err(failure) => self.note_failure(Err(failure)),
+            Ok(warnings) => {
+                self.program_checked = now;
+                warnings.iter().for_each(|warning| self.watcher.warn(warning));
+            }
+            Err(failure) => {
+                self.program_edit = Some(failure.clone());
+                self.note_failure(Err(failure));
+            }
         }
     }
 

@@ -212,7 +212,8 @@ impl Descent<'_> {
                 return Err(range.refuse("a `log` range needs ends above 0"));
             }
             "log" => from * libm::pow(to / from, share),
-            _ => from * (1.0 - share) + to * share,
+            "linear" => from * (1.0 - share) + to * share,
+            other => unreachable!("`{other}` is no scale"),
         };
         // Twelve digits, so that a step equals the 0.02 that a list would hold.
         Ok(format!("{value:.11e}").parse().unwrap_or(value))

@@ -149,6 +149,10 @@ fn no_solution(text: &str) -> String {
     if text.is_empty() {
         return "this row has no `solution`".into();
     }
+    if text == "[]" {
+        return "this solution is empty; a study with several objectives has them in fronts.csv"
+            .into();
+    }
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return "this is not UTF-8; save the file as UTF-8".into();
     }

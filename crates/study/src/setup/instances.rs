@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use archipel_core::genome::Genes;
 use archipel_core::kinds::Value;
-use archipel_core::{Description, Goal, Instance, Problem};
+use archipel_core::{Description, Goal, Instance, Problem, derive_seed};
 use archipel_islands::Stop;
 use indexmap::IndexSet;
 
@@ -32,8 +32,10 @@ pub struct StudyInstance {
     pub is_users: bool,
     /// The `command` of an external problem, as the study writes it.
     pub command: Option<Vec<String>>,
-    /// A hash of its content, which seeds follow from. Instances of a suite may share it.
+    /// A hash of its content. Instances of a suite may share it.
     pub content: u64,
+    /// What its runs' seeds follow from. No other instance of its phase shares it.
+    pub(crate) seed_stream: u64,
     /// A hash of its kind and the other keys that define its fitness.
     pub fitness: u64,
     /// The problem, in its default encoding.
@@ -163,6 +165,7 @@ impl<'a> InstanceReader<'a> {
         is_suite: bool,
     ) -> Result<Vec<StudyInstance>, Failure> {
         let (mut all, mut identities) = (Vec::new(), HashMap::new());
+        let mut first_with_content = HashMap::new();
         for (table, part) in parts.iter().enumerate() {
             for mut instance in self.build(part, Purpose::Instances { phase, table })? {
                 let identity = instance.identity();
@@ -172,6 +175,13 @@ impl<'a> InstanceReader<'a> {
                         "two different instances are named {}; {advice}",
                         instance.name
                     )));
+                }
+                // The tests take runs on different instances for independent, so one function at
+                // several targets must not replay the same runs.
+                if *first_with_content.entry(instance.content).or_insert(identity) != identity {
+                    let target = instance.stop.target.map_or(u64::MAX, f64::to_bits);
+                    instance.seed_stream =
+                        [instance.fitness, target].into_iter().fold(instance.content, derive_seed);
                 }
                 let description = instance.problem.describe();
                 let class = Class {
@@ -235,12 +245,14 @@ impl<'a> InstanceReader<'a> {
             let description = problem.describe();
             description.check().map_err(|error| part.keys.blame(&error))?;
             let target = target(part.target.as_ref().or(self.target), &description)?;
+            let content = identity::hash([content]);
             instances.push(StudyInstance {
                 name: as_cell(&name),
                 kind: entry.name.clone(),
                 is_users: entry.origin != Origin::BuiltIn,
                 command: command.map(|words| words.items().iter().map(Value::to_string).collect()),
-                content: identity::hash([content]),
+                content,
+                seed_stream: content,
                 fitness,
                 problem,
                 stop: Stop { target, ..self.stop },

@@ -122,3 +122,12 @@ fn what_does_not_fit_is_refused_with_the_reason() {
         );
     }
 }
+
+#[test]
+fn island_tables_that_no_island_takes_are_pointed_out() {
+    let mixed = "[algorithm.mixed]\nisland = [{ elites = 1 }, { elites = 3 }]\n";
+    let warnings =
+        |islands| super::read(&format!("{mixed}{islands}"), &[]).unwrap().warnings().join("");
+    assert!(warnings("").contains("2 `island` tables, but `islands` is at most 1"));
+    assert_eq!(warnings("islands = [1, 2]"), "");
+}

@@ -101,3 +101,15 @@ fn only_an_instance_that_is_equal_in_all_is_dropped_as_a_repeat() {
     assert_eq!(read.setup.search.instances.len(), 2);
     assert_eq!(read.warnings(), ["the instance sphere-5 repeats sphere-5, and runs once"]);
 }
+
+#[test]
+fn one_function_at_several_targets_gets_seeds_of_its_own_for_each() {
+    let seeds = |text: &str| {
+        Vec::from_iter(super::groups(&study(text).unwrap()).map(|own| own.run(1).seed))
+    };
+    let at = |target: u32| format!("{SPHERE}\nname = 'at{target}'\ntarget = {target}");
+    let shared = seeds(&suite(&[&at(1), &at(2), &at(3)], ""));
+    assert_eq!(shared[0], seeds(&format!("[problem]\n{SPHERE}"))[0]);
+    assert_eq!(shared.iter().collect::<std::collections::HashSet<_>>().len(), 3);
+    assert_eq!(seeds(&suite(&[&at(1), &at(3)], ""))[1], shared[2]);
+}

@@ -16,6 +16,7 @@ fn every_table_gives_the_same_cities() {
         "3\n0 0\n0.3\t0.4\n  6  -8\n",
         "New York 0 0\nRome 0.3 0.4\nOslo 6 -8\n",
         "(0, 0),\n(0.3, 0.4),\n(6, -8),\n",
+        ",0,1\n0,0.0,0.0\n1,0.3,0.4\n2,6.0,-8.0\n",
         ",x,y,demand\n0,0,0,5\n1,0.3,0.4,5\n2,6,-8,5\n",
     ] {
         for copy in untidy_copies(text) {
@@ -62,4 +63,11 @@ fn no_city_is_dropped() {
     ] {
         assert_refused(read_cities(&text), line, cause);
     }
+}
+
+#[test]
+fn the_numbers_of_two_columns_are_not_taken_for_a_city() {
+    let error = read_cities("0,1\n0.5,0.25\n0.3,0.4\n6.5,-8\n").err().unwrap();
+    assert!(error.to_string().contains("the numbers of the columns"), "{error}");
+    assert_eq!(read_cities("0,1\n5,2\n3,4\n6,-8\n").unwrap().coordinates().unwrap().len(), 4);
 }

@@ -15,7 +15,8 @@ const Y_NAMES: [&str; 3] = ["y", "lat", "latitude"];
 const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 pub(super) fn read(lines: &[Line]) -> Result<Cities, FormatError> {
-    let records = records(lines);
+    let mut records = records(lines);
+    drop_frame_header(&mut records);
     let Some(first_city) = records.iter().position(|record| record.numbers() >= 2) else {
         return Err(FormatError::unknown_form(1, "TSP instance"));
     };
@@ -47,6 +48,15 @@ pub(super) fn read(lines: &[Line]) -> Result<Cities, FormatError> {
     Ok(Cities { count: coordinates.len(), coordinates, metric })
 }
 
+/// Drops the header that pandas gives to unnamed columns: `,0,1` above rows that have an index.
+fn drop_frame_header(records: &mut Vec<Record>) {
+    let Some(first) = records.iter().position(|record| record.numbers() >= 2) else { return };
+    let has_index = |next: &Record| !next.field(0).is_empty();
+    if records[first].fields == ["", "0", "1"] && records.get(first + 1).is_some_and(has_index) {
+        records.remove(first);
+    }
+}
+
 /// The column of a header that has one of these names, perhaps with a unit.
 fn column(header: &Record, names: &[&str]) -> Option<usize> {
     header.fields.iter().position(|field| {
@@ -66,6 +76,16 @@ fn unnamed_columns(above: &[Record], rows: &[Record]) -> Result<[usize; 2], Form
     let first = &rows[0];
     let is_empty = |&column: &usize| rows.iter().all(|row| row.field(column).is_empty());
     let left = (0..first.fields.len()).take_while(is_empty).count();
+    let is_fraction = |row: &Record| number(row.field(0)).is_some_and(|x| x.fract() != 0.0);
+    if above.is_empty()
+        && first.fields == ["0", "1"]
+        && rows[1..].iter().all(is_fraction)
+        && rows.len() > MIN_CITIES
+    {
+        return Err(first.line.error(
+            "this may be a city, or the numbers of the columns; head the columns with x and y",
+        ));
+    }
     let is_number = |column: usize| number(first.field(left + column)).is_some();
     let x = match first.fields.len() - left {
         2 => left,

@@ -79,7 +79,7 @@ fn all_instances(comparison: &Comparison, details: &Details) -> Markup {
 
 fn one_instance(comparison: &Comparison, instance: &InstanceDetails) -> Markup {
     let figures = [
-        progress::convergence(instance, comparison.measure),
+        progress::convergence(instance, comparison),
         progress::share_solved("Runs solved", &instance.successes),
         progress::diversity(instance),
     ];
@@ -151,7 +151,7 @@ fn study(details: &Details) -> Markup {
         }
         @if !details.study.needs_python {
             p { "To check that some of its runs repeat, run this in the results folder:" }
-            pre { "archipel verify ." }
+            pre { "archipel verify ." @if details.study.has_program { " --allow-program" } }
         }
     }
 }

@@ -6,19 +6,20 @@ use plotters::prelude::*;
 
 use super::axis::{Axis, extremes};
 use super::canvas::{self, HEIGHT, Swatch, chart, figure, legend};
-use crate::details::{InstanceDetails, SettingDetails, Successes};
+use crate::Comparison;
+use crate::details::{InstanceDetails, NOISE_NOTE, SettingDetails, Successes};
 use crate::document::numbers::counted;
 
 /// A step line or a front is thinned to about so many points.
 const MOST_POINTS: usize = 300;
 
 /// The median and the quartiles of the best so far.
-pub(super) fn convergence(instance: &InstanceDetails, measure: &str) -> Option<Markup> {
+pub(super) fn convergence(instance: &InstanceDetails, comparison: &Comparison) -> Option<Markup> {
     let drawn = having(instance, |setting| feasible_curve(setting).next().is_some())?;
     let points = || drawn.iter().flat_map(|setting| feasible_curve(setting));
     let across = Axis::evaluations(points().map(|(count, _)| count));
     let up = Axis::numbers(
-        measure,
+        comparison.measure,
         points().flat_map(|(_, best)| [best.lower, best.median, best.upper]),
     );
     let svg = chart(HEIGHT, across, up, |chart| {
@@ -33,8 +34,12 @@ pub(super) fn convergence(instance: &InstanceDetails, measure: &str) -> Option<M
         }
         Ok(())
     });
-    let explanation = "The median and the quartiles of the best so far.";
-    Some(figure("Convergence", explanation, html! { (svg) (legend_of(Swatch::Line, &drawn)) }))
+    let mut explanation =
+        format!("The median and the quartiles of the runs' {}.", comparison.measure);
+    if comparison.has_noise {
+        explanation += &format!(" {NOISE_NOTE}");
+    }
+    Some(figure("Convergence", &explanation, html! { (svg) (legend_of(Swatch::Line, &drawn)) }))
 }
 
 /// The part of a curve where the median run has found something feasible.

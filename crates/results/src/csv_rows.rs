@@ -4,17 +4,16 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use archipel_study::Failure;
+use archipel_study::identity::RunId;
+use archipel_study::{Failure, Phase};
 use csv::{ByteRecord, Reader, ReaderBuilder, Trim};
-
-use crate::tables::Table;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many rows may stand above the header.
 const MOST_TITLES: usize = 20;
 
 /// An open CSV file and its current row.
-pub(super) struct CsvRows {
+pub(crate) struct CsvRows {
     path: PathBuf,
     reader: Reader<File>,
     separator: u8,
@@ -25,8 +24,8 @@ pub(super) struct CsvRows {
 
 impl CsvRows {
     /// Opens a file at its header: the first row in which a separator sets `key` apart.
-    pub fn open(folder: &Path, table: Table, key: &str) -> Result<Self, Failure> {
-        let path = folder.join(table.file_name());
+    pub fn open(folder: &Path, name: &str, key: &str) -> Result<Self, Failure> {
+        let path = folder.join(name);
         for separator in SEPARATORS {
             let mut builder = ReaderBuilder::new();
             builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
@@ -44,12 +43,8 @@ impl CsvRows {
     }
 
     /// The same for a file that the reader can do without.
-    pub fn open_if_present(
-        folder: &Path,
-        table: Table,
-        key: &str,
-    ) -> Result<Option<Self>, Failure> {
-        folder.join(table.file_name()).exists().then(|| Self::open(folder, table, key)).transpose()
+    pub fn open_if_present(folder: &Path, name: &str, key: &str) -> Result<Option<Self>, Failure> {
+        folder.join(name).exists().then(|| Self::open(folder, name, key)).transpose()
     }
 
     fn find_header(&mut self, key: &str) -> Result<bool, Failure> {
@@ -74,7 +69,7 @@ impl CsvRows {
     }
 
     /// Reads the next row that is not empty, and says whether there was one.
-    fn read_row(&mut self) -> Result<bool, Failure> {
+    pub fn read_row(&mut self) -> Result<bool, Failure> {
         loop {
             let read = self.reader.read_byte_record(&mut self.row);
             let found = read.map_err(|error| unreadable(&self.path, &error))?;
@@ -84,16 +79,24 @@ impl CsvRows {
         }
     }
 
-    /// Moves to the next row, and says whether there was one.
+    /// Moves to the next row, which must fit the header, and says whether there was one.
     pub fn advance(&mut self) -> Result<bool, Failure> {
         let found = self.read_row()?;
+        if found {
+            self.check_width()?;
+        }
+        Ok(found)
+    }
+
+    /// Fails unless the row has a cell for each column, and no more.
+    pub fn check_width(&self) -> Result<(), Failure> {
         let (width, cells) = (self.width, self.row.len());
-        if found && (cells < width || self.row.iter().skip(width).any(|cell| !cell.is_empty())) {
+        if cells < width || self.row.iter().skip(width).any(|cell| !cell.is_empty()) {
             return Err(
                 self.refuse(&format!("the header has {width} cells, but this row has {cells}"))
             );
         }
-        Ok(found)
+        Ok(())
     }
 
     pub fn has(&self, column: &str) -> bool {
@@ -137,6 +140,17 @@ impl CsvRows {
             "true" | "1" => Some(true),
             "false" | "0" => Some(false),
             _ => None,
+        })
+    }
+
+    pub fn run_id(&self) -> Result<RunId, Failure> {
+        self.parse("run_id", "a run's id", |text| text.parse().ok())
+    }
+
+    pub fn phase(&self) -> Result<Phase, Failure> {
+        self.parse("phase", "search or confirm", |text| {
+            let phases = [Phase::Search, Phase::Confirm];
+            phases.into_iter().find(|phase| text.eq_ignore_ascii_case(phase.name()))
         })
     }
 
