@@ -13,14 +13,18 @@ from typing import TYPE_CHECKING
 from archipel._errors import RunError, StudyError, StudyWarning
 
 if TYPE_CHECKING:
+    from archipel import plotting as plotting
+    from archipel._engine import __version__ as __version__
     from archipel._results import Results, load
     from archipel._run import run
 else:
     # These are imported on first use, so that the command starts without NumPy and pandas, and
     # the plots work without the compiled engine.
-    _MODULES = {"Results": "_results", "load": "_results", "run": "_run"}
+    _MODULES = {"Results": "_results", "load": "_results", "run": "_run", "__version__": "_engine"}
 
     def __getattr__(name: str) -> object:
+        if name == "plotting":
+            return importlib.import_module("archipel.plotting")
         if name not in _MODULES:
             raise AttributeError(f"module 'archipel' has no attribute {name!r}")
         return getattr(importlib.import_module(f"archipel.{_MODULES[name]}"), name)

@@ -1,13 +1,10 @@
 """Calls the user's fitness function for the engine, and checks what it returns."""
 
-import contextvars
-import ctypes
 import reprlib
-import threading
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -40,10 +37,6 @@ class Fitness:
             from archipel import _workers
 
             self.workers = _workers.Workers(function)
-        # The engine's threads call a quick vectorised function themselves. They do so with the
-        # caller's context, such as `np.errstate`, and `calling` is the thread that is at it.
-        self.context = contextvars.copy_context()
-        self.calling: int | None = None
         # The latest exceptions that the engine was told of, in case it gives up over one.
         self.survived: deque[tuple[str, Exception]] = deque(maxlen=256)
 
@@ -71,18 +64,8 @@ class Fitness:
         latest = reversed(self.survived)
         return next((error for cause, error in latest if cause in message), self.survived[-1][1])
 
-    def call_vectorized(self, genomes: Genome, keywords: dict[str, object]) -> object:
-        self.calling = threading.get_ident()
-        try:
-            return self.context.run(self.function, genomes, **keywords)
-        finally:
-            self.calling = None
-
     def close(self) -> None:
-        """Ends the calls in progress."""
-        if (thread := self.calling) is not None:
-            interrupt = ctypes.py_object(KeyboardInterrupt)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), interrupt)
+        """Ends any worker processes."""
         if self.workers:
             self.workers.close()
 
@@ -144,8 +127,6 @@ class Scorer:
             keywords["instance"] = self.instance
         if self.fitness.workers:
             return self.fitness.workers.call(genome, keywords, self.timeout)
-        if self.fitness.vectorized:
-            return self.fitness.call_vectorized(genome, keywords)
         return self.fitness.function(genome, **keywords)
 
     def survive(self, error: Exception) -> str:
@@ -168,26 +149,35 @@ class Scorer:
         raise StudyError(f"`fitness` must return {self.wanted}, not {reprlib.repr(answer)}")
 
     def matrix(self, answers: object, rows: int) -> Matrix:
-        numbers = as_numbers(answers)
+        given = numbers = as_numbers(answers)
         if numbers is not None and isinstance(answers, tuple) and self.count > 1:
             numbers = numbers.T  # a tuple of columns
         shape = (rows,) if self.count == 1 else (rows, self.count)
         if numbers is None or numbers.shape not in (shape, (rows, self.count)):
-            found = reprlib.repr(answers) if numbers is None else f"one of shape {numbers.shape}"
+            found = reprlib.repr(answers) if given is None else f"one of shape {given.shape}"
+            columns = f" or a tuple of {self.count} of shape ({rows},)" if self.count > 1 else ""
             raise StudyError(
                 f"a vectorised `fitness` must return {self.wanted} for each of its {rows} rows: "
-                f"an array of shape {shape}, not {found}"
+                f"an array of shape {shape}{columns}, not {found}"
             )
         return np.ascontiguousarray(numbers.reshape(rows, self.count))
 
 
 def as_numbers(value: object) -> Matrix | None:
-    """An array of reals, or None for what is not numbers. NumPy alone takes None for NaN."""
+    """An array of reals, or None for what is not numbers. A masked number becomes NaN."""
     try:
         array = np.asarray(value)
     except ValueError:  # rows of unequal lengths
         return None
+    # NumPy alone would take None for NaN.
     is_real = array.dtype.kind in "biuf" or (
         array.dtype.hasobject and all(isinstance(item, Real) for item in array.flat)
     )
-    return array.astype(np.float64, copy=False) if is_real else None
+    if not is_real:
+        return None
+    numbers = array.astype(np.float64, copy=False)
+    parts: Sequence[Any] = value if isinstance(value, tuple | list) else [value]
+    if any(isinstance(part, np.ma.MaskedArray) for part in parts):
+        masks = np.reshape([np.ma.getmaskarray(part) for part in parts], numbers.shape)
+        return np.where(masks, np.nan, numbers)
+    return numbers

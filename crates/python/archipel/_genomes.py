@@ -72,7 +72,7 @@ class Layout:
             genome = [variable.number(genome[variable.name]) for variable in self.variables]
         row = np.asarray(genome)
         if row.shape != (length,) or row.dtype.kind not in "biuf":
-            raise ValueError(f"it must be an array of {length} numbers")
+            raise ValueError(f"it must be one child, as an array of {length} numbers")
         return row.astype(np.float64)
 
 

@@ -24,7 +24,7 @@ TEXT_COLUMNS = ("algorithm", "baseline", "instance", "label", "solution")
 
 def load(folder: str | os.PathLike[str]) -> "Results":
     """Opens a results folder, whether Python or the command wrote it."""
-    results = Results(Path(folder).absolute())
+    results = Results(Path(folder).expanduser().absolute())
     _engine.check_folder(results.folder)
     return results
 
@@ -81,11 +81,13 @@ class Results:
 
         return plotting.figure(self.folder, name, **options)
 
-    def _solution(self, run_id: str, cell: str) -> Genome:
+    def _solution(self, run_id: str, cell: str, is_real: bool) -> Genome:
         if "fronts" in self._tables():
             return self.fronts[self.fronts.run_id == run_id].reset_index(drop=True)
         solution = json.loads(cell)
-        return np.array(solution) if isinstance(solution, list) else solution
+        if isinstance(solution, dict):
+            return solution
+        return np.array(solution, dtype=np.float64 if is_real else None)
 
     @cached_property
     def _comparison(self) -> _engine.Comparison:
@@ -107,6 +109,9 @@ class Results:
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._tables()]
+
+    def __reduce__(self) -> tuple[type["Results"], tuple[Path]]:
+        return Results, (self.folder,)
 
     def __repr__(self) -> str:
         return f"archipel.load({str(self.folder)!r})"

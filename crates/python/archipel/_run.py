@@ -42,7 +42,8 @@ def run(
         crossovers: Functions `(first, second, rng) -> child`, likewise.
         out: The results folder. The default is a temporary one, which lasts as long as the
             results do.
-        threads: How many threads, or worker processes, to use. The default is one for each core.
+        threads: How many threads, or worker processes, to use. The default is one for each core,
+            or a single one for a `fitness` without `processes`.
         allow_changed_program: Go on in a folder although a function or a program has changed.
         progress: Show a progress bar. The default is to do so in a terminal or a notebook.
 
@@ -57,11 +58,15 @@ def run(
     mutation_kinds = operators("mutation", mutations or {})
     crossover_kinds = operators("crossover", crossovers or {})
     all_kinds = [*mutation_kinds.values(), *crossover_kinds.values()]
-    fingerprints = {operator.title: fingerprint(operator.function) for operator in all_kinds}
+    functions = {operator.title: operator.function for operator in all_kinds}
     if fitness is not None:
-        fingerprints["the function `fitness`"] = fingerprint(checked("`fitness`", fitness))
+        functions["the function `fitness`"] = checked("`fitness`", fitness)
+        # Its calls are made one at a time, so further threads would only wait for each other.
+        threads = threads or (None if processes else 1)
+    before = fingerprints(functions)
 
-    folder = Path(tempfile.mkdtemp(prefix="archipel-") if out is None else out).absolute()
+    folder = Path(tempfile.mkdtemp(prefix="archipel-") if out is None else out)
+    folder = folder.expanduser().absolute()
     scoring = None if fitness is None else Fitness(fitness, vectorized, processes)
     bar = Progress(progress)
     try:
@@ -72,7 +77,7 @@ def run(
             fitness=scoring,
             mutations=mutation_kinds,
             crossovers=crossover_kinds,
-            fingerprints=fingerprints,
+            fingerprints=before,
             allow_changed_program=allow_changed_program,
             progress=bar,
         )
@@ -90,13 +95,29 @@ def run(
         bar.close()
         if scoring:
             scoring.close()
+        # What the functions change themselves, such as a counter, is no part of their meaning.
+        after = fingerprints(functions).items()
+        _engine.note_written_parts(folder, {name for name, own in after if own != before.get(name)})
     results = Results(folder)
     if out is None:
         weakref.finalize(results, shutil.rmtree, folder, ignore_errors=True)
     return results
 
 
+def fingerprints(functions: Mapping[str, object]) -> dict[str, str]:
+    """The digest of each part of each function, by the name that a message gives it."""
+    return {
+        f"`{part}` in {title}" if part else title: digest
+        for title, function in functions.items()
+        for part, digest in fingerprint(function).items()
+    }
+
+
 def operators(family: str, functions: Mapping[str, Callable[..., Any]]) -> dict[str, Operator]:
+    if not isinstance(functions, Mapping):
+        raise StudyError(
+            f'`{family}s` must be a dict of names and functions, such as {{"mine": f}}'
+        )
     if "none" in functions:
         raise StudyError(f'a {family} cannot be named "none", which turns {family} off')
     titles = {name: f"the {family} `{name}`" for name in functions}

@@ -1,5 +1,6 @@
 """Worker processes, which let a slow fitness function use every core."""
 
+import copy
 import os
 import signal
 import threading
@@ -31,7 +32,15 @@ def _follow_parent(parent: int) -> None:
 
 
 def _call(genome: object, keywords: dict[str, object]) -> object:
-    return _function[0](genome, **keywords)
+    try:
+        return _function[0](genome, **keywords)
+    except Exception as error:
+        try:
+            # Unpickling makes it again in this way, and would take a failure for a dead process.
+            copy.copy(error)
+        except TypeError:
+            raise RunError(f"{type(error).__name__}: {error}") from error
+        raise
 
 
 class Workers:

@@ -6,8 +6,16 @@ use pyo3::PyErr;
 pyo3::import_exception!(archipel, StudyError);
 pyo3::import_exception!(archipel, RunError);
 
+/// Advice that the engine words for the command, and the same for `archipel.run`.
+const IN_PYTHON: [(&str, &str); 3] = [
+    ("--allow-changed-program", "allow_changed_program=True"),
+    ("another folder with -o", "another folder with `out`"),
+    ("[problem] needs a `kind`:", "[problem] needs a function as `fitness`, or a `kind`:"),
+];
+
 pub fn exception(failure: Failure) -> PyErr {
-    let message = failure.message.replace("--allow-changed-program", "allow_changed_program=True");
+    let reword = |message: String, (flag, argument): &(&str, &str)| message.replace(flag, argument);
+    let message = IN_PYTHON.iter().fold(failure.message, reword);
     let message = message + &failure.place.as_ref().map(location).unwrap_or_default();
     match failure.fault {
         Fault::Input => StudyError::new_err(message),

@@ -3,9 +3,6 @@
 use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::kinds::{Arguments, Value};
@@ -21,10 +18,6 @@ use crate::session::Session;
 /// The problem's `kind` in a results folder.
 pub const KIND: &str = "python";
 
-/// A vectorised function that is quicker than this is called by the engine's own threads. Handing
-/// its calls to another thread would take about as long as they do.
-const QUICK_CALL: Duration = Duration::from_millis(5);
-
 /// A genome's place in its batch, whether it timed out, and the cause.
 type Failure = (usize, bool, String);
 
@@ -34,9 +27,6 @@ struct PythonProblem {
     /// A `Scorer` of `_fitness.py`.
     scorer: Arc<Py<PyAny>>,
     in_processes: bool,
-    vectorized: bool,
-    /// Whether the latest call was a quick one.
-    is_quick: AtomicBool,
 }
 
 /// The instances that the keys of `[problem]` ask for. `fitness` is a `Fitness` of `_fitness.py`.
@@ -46,10 +36,12 @@ pub fn instances(
     arguments: &Arguments,
 ) -> Result<Vec<Instance>, Error> {
     let mut definition = Definition::read(arguments)?;
-    let flag = |name| session.call_here(|py| fitness.getattr(py, name)?.is_truthy(py));
-    let (in_processes, vectorized) = (flag("in_processes")?, flag("vectorized")?);
+    let in_processes =
+        session.call_here(|py| fitness.getattr(py, "in_processes")?.is_truthy(py))?;
     // Within one process, nothing is gained by sharing a batch among threads.
-    definition.description.whole_batches = !in_processes;
+    if !in_processes {
+        definition.description = definition.description.with_whole_batches();
+    }
     definition.instances(KIND, arguments, |instance: Option<&Path>| {
         let scorer = session.call_here(|py| {
             let (description, keys) = (&definition.description, PyDict::new(py));
@@ -63,14 +55,7 @@ pub fn instances(
             fitness.call_method(py, "scorer", (), Some(&keys))
         })?;
         let (definition, session) = (definition.clone(), session.clone());
-        Ok(PythonProblem {
-            definition,
-            session,
-            scorer: Arc::new(scorer),
-            in_processes,
-            vectorized,
-            is_quick: AtomicBool::new(false),
-        })
+        Ok(PythonProblem { definition, session, scorer: Arc::new(scorer), in_processes })
     })
 }
 
@@ -91,22 +76,17 @@ impl Problem for PythonProblem {
             is_noisy.then(|| (0..batch.len()).map(|index| scores.seed(index) as i64).collect());
         let scorer = self.scorer.clone();
         let score = move |py: Python<'_>| {
-            let started = Instant::now();
             let seeds = seeds.map(|seeds| seeds.into_pyarray(py));
             let answer = scorer.bind(py).call1((arrays::to_python(py, genomes), seeds))?;
             let (numbers, failures): (Bound<'_, PyAny>, Vec<Failure>) = answer.extract()?;
-            Ok((arrays::from_python(&numbers)?, failures, started.elapsed()))
+            Ok((arrays::from_python(&numbers)?, failures))
         };
-        let (numbers, failures, time) = if self.in_processes {
+        let (numbers, failures) = if self.in_processes {
             // The call only waits for a worker process, so each thread makes its own.
-            self.session.call_here(score)?
-        } else if self.is_quick.load(Relaxed) {
-            let _turn = self.session.take_turn();
             self.session.call_here(score)?
         } else {
             self.session.call(score)?
         };
-        self.is_quick.store(self.vectorized && time < QUICK_CALL, Relaxed);
         scores.numbers_mut().copy_from_slice(&numbers);
         for (index, timed_out, cause) in failures {
             let kind = if timed_out { FailureKind::Timeout } else { FailureKind::Crash };

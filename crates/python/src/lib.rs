@@ -29,9 +29,11 @@ fn command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) ->
 
 #[pymodule]
 fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("MOST_THREADS", archipel_study::MOST_THREADS)?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(run::run, module)?)?;
+    module.add_function(wrap_pyfunction!(run::note_written_parts, module)?)?;
     module.add_function(wrap_pyfunction!(results::check_folder, module)?)?;
     module.add_function(wrap_pyfunction!(results::best_runs, module)?)?;
     module.add_class::<results::Comparison>()

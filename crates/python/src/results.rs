@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use archipel_core::kinds::Value;
 use archipel_report::{Format, Report};
 use archipel_results::{FolderRuns, Manifest};
 use archipel_study::Failure;
@@ -16,8 +17,8 @@ pub fn check_folder(py: Python<'_>, folder: PathBuf) -> PyResult<()> {
     py.detach(|| Manifest::read(&folder).map(drop)).map_err(exception)
 }
 
-/// A run's id, and its `solution` cell.
-type BestRun = (String, String);
+/// A run's id, its `solution` cell, and whether the study's `genome` is one of reals.
+type BestRun = (String, String, bool);
 
 /// Each instance's name, and its best run unless none has found a feasible solution.
 #[pyfunction]
@@ -32,8 +33,9 @@ pub fn best_runs(py: Python<'_>, folder: PathBuf) -> PyResult<Vec<(String, Optio
         let mut best = Vec::new();
         for name in names {
             let run = results.best_run(Some(&name)).filter(|run| run.observation.cost.is_finite());
+            let is_real = has_real_genome(&results.manifest, &name);
             let found = match run {
-                Some(run) => Some((run.id.to_string(), results.solution(&run)?)),
+                Some(run) => Some((run.id.to_string(), results.solution(&run)?, is_real)),
                 None => None,
             };
             best.push((name, found));
@@ -41,6 +43,12 @@ pub fn best_runs(py: Python<'_>, folder: PathBuf) -> PyResult<Vec<(String, Optio
         Ok(best)
     };
     py.detach(read).map_err(exception)
+}
+
+fn has_real_genome(manifest: &Manifest, instance: &str) -> bool {
+    let entry = manifest.instances.iter().find(|entry| entry.name == instance);
+    let genome = entry.and_then(|entry| manifest.problem_keys(entry).remove("genome"));
+    matches!(genome, Some(Value::Table(keys)) if keys.get("kind") == Some(&"reals".into()))
 }
 
 /// A folder's comparison, in each of its forms.

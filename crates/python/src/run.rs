@@ -1,6 +1,6 @@
 //! Runs a study on threads of its own, while the calling thread serves Python.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -9,8 +9,8 @@ use std::thread;
 use std::time::Duration;
 
 use archipel_report::Report;
-use archipel_runner::{Runner, Scope, Status, Watcher};
-use crossbeam_channel::Receiver;
+use archipel_results::{Folder, ProgramWatch};
+use archipel_runner::{Runner, Scope, Status, Watcher, Worker};
 use pyo3::prelude::*;
 
 use crate::errors::exception;
@@ -36,7 +36,7 @@ pub fn run(
     allow_changed_program: bool,
     progress: Py<PyAny>,
 ) -> PyResult<()> {
-    let (py, (session, requests)) = (study.py(), Session::new());
+    let (py, session) = (study.py(), Session::new());
     let registry = crate::study::registry(&session, fitness.as_ref(), mutations, crossovers)?;
     let study = crate::study::read(&study, fitness.is_some(), &registry);
     session.raise()?;
@@ -45,13 +45,26 @@ pub fn run(
         progress.call_method1(py, "warn", (warning,))?;
     }
 
+    // A cache can keep the engine from calling Python, which would leave Ctrl-C unseen. And within a
+    // fitness function that itself runs a study, this thread is a worker already.
+    let is_cached = study.setup.instances().any(|instance| instance.problem.describe().cache);
+    let is_worker = rayon::current_thread_index().is_some();
+    let lends_thread =
+        threads == Some(1) && !is_cached && !is_worker && calls_here(fitness.as_ref())?;
+    let lender = session.clone();
+    let host_thread = move |worker: Worker| {
+        if lends_thread {
+            return lender.lend_thread(worker);
+        }
+        // Python then keeps its state for the thread, which is too costly to make for each call.
+        Python::attach(|py| py.detach(worker));
+    };
     let runner = Runner {
         threads,
         allow_changed_program,
         program_parts: fingerprints,
         cancel: session.cancel.clone(),
-        // Python then keeps its state for the thread, which is too costly to make for each call.
-        host_thread: |life| Python::attach(|py| py.detach(life)),
+        host_thread: Arc::new(host_thread),
         ..Runner::default()
     };
     let mut watcher =
@@ -62,9 +75,11 @@ pub fn run(
             session.send(Request::Finish);
             outcome
         });
-        serve(py, &session, &requests, fitness.as_ref(), || engine.is_finished());
+        serve(py, &session, fitness.as_ref(), || engine.is_finished());
         py.detach(|| engine.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
+    // A request that was never served holds the session, which would then never be dropped.
+    session.requests.try_iter().for_each(drop);
     session.raise()?;
     for warning in outcome.map_err(exception)?.findings.warnings() {
         watcher.display.call_method1(py, "warn", (warning,))?;
@@ -73,17 +88,29 @@ pub fn run(
     Ok(())
 }
 
+/// Whether there is a fitness function, and it is called in this process.
+fn calls_here(fitness: Option<&Bound<'_, PyAny>>) -> PyResult<bool> {
+    fitness.map_or(Ok(false), |own| Ok(!own.getattr("in_processes")?.is_truthy()?))
+}
+
+/// Notes in a results folder that the functions change these parts of their fingerprints themselves.
+#[pyfunction]
+pub fn note_written_parts(folder: PathBuf, names: BTreeSet<String>) -> PyResult<()> {
+    ProgramWatch::note_written_parts(&Folder::new(&folder), names).map_err(exception)
+}
+
 /// Makes the engine's calls until it is done, and stops it at a signal.
 fn serve(
     py: Python<'_>,
     session: &Session,
-    requests: &Receiver<Request>,
     mut fitness: Option<&Bound<'_, PyAny>>,
     is_finished: impl Fn() -> bool,
 ) {
+    let requests = &session.requests;
     loop {
         match py.detach(|| requests.recv_timeout(SIGNAL_POLL)) {
             Ok(Request::Call(work)) => work(py),
+            Ok(Request::Work(worker)) => py.detach(worker),
             Ok(Request::Finish) => return,
             // It has panicked.
             Err(_) if is_finished() && requests.is_empty() => return,

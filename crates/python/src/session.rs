@@ -1,38 +1,55 @@
 //! How the engine's threads call Python during one call of `run`.
 //!
-//! As a rule they hand each call to the thread that called `run`, as only there can Ctrl-C interrupt
-//! a function that waits. They take turns, so the user's functions need not be thread-safe.
+//! They hand each call to the thread that called `run`. Only there can Ctrl-C interrupt a function
+//! that waits, and only there do the user's thread-local settings hold. Where the engine has one
+//! worker, that thread becomes the worker, which saves the handing over.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use archipel_core::Error;
+use archipel_runner::Worker;
 use crossbeam_channel::{Receiver, Sender};
 use pyo3::prelude::*;
 
 /// What the engine asks of the thread that called `run`.
 pub enum Request {
     Call(Box<dyn FnOnce(Python<'_>) + Send>),
+    /// Be the engine's worker, until it has no more runs.
+    Work(Worker),
     /// The engine is done, and there is no need to wait for more.
     Finish,
 }
 
 pub struct Session {
-    requests: Sender<Request>,
+    /// The thread that called `run`.
+    caller: ThreadId,
+    sender: Sender<Request>,
+    pub requests: Receiver<Request>,
     /// The runner's flag. It is set along with `exception`.
     pub cancel: Arc<AtomicBool>,
-    /// Held while one of the user's functions is called in this process.
-    turn: Mutex<()>,
     /// What ended the work, and is raised once the engine has stopped.
     exception: Mutex<Option<PyErr>>,
 }
 
 impl Session {
-    pub fn new() -> (Arc<Self>, Receiver<Request>) {
-        let (requests, receiver) = crossbeam_channel::unbounded();
-        let (cancel, turn, exception) = Default::default();
-        (Arc::new(Self { requests, cancel, turn, exception }), receiver)
+    pub fn new() -> Arc<Self> {
+        let (sender, requests) = crossbeam_channel::unbounded();
+        let (cancel, exception) = Default::default();
+        Arc::new(Self { caller: thread::current().id(), sender, requests, cancel, exception })
+    }
+
+    /// Has the thread that called `run` be a worker of the engine, and waits until that ends.
+    pub fn lend_thread(&self, worker: Worker) {
+        // Nothing is sent here: the channel closes when the worker is done.
+        let (alive, ended) = crossbeam_channel::bounded::<()>(0);
+        self.send(Request::Work(Box::new(move || {
+            let _alive = alive;
+            worker();
+        })));
+        let _ = ended.recv();
     }
 
     /// Has the thread that called `run` do the work, and waits for it.
@@ -40,7 +57,16 @@ impl Session {
         self: &Arc<Self>,
         work: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
     ) -> Result<T, Error> {
-        let _turn = self.take_turn();
+        if thread::current().id() == self.caller {
+            return self.call_here(|py| {
+                // While this thread is the worker, nobody else shows the progress.
+                while let Ok(Request::Call(posted)) = self.requests.try_recv() {
+                    posted(py);
+                }
+                py.check_signals()?;
+                work(py)
+            });
+        }
         let (reply, answer) = crossbeam_channel::bounded(1);
         let session = self.clone();
         self.send(Request::Call(Box::new(move |py| drop(reply.send(session.attempt(py, work))))));
@@ -58,14 +84,8 @@ impl Session {
         Python::attach(|py| self.attempt(py, work))
     }
 
-    /// Waits until no other thread is calling a function of the user's. Never hold the GIL here.
-    pub fn take_turn(&self) -> MutexGuard<'_, ()> {
-        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn send(&self, request: Request) {
-        // Nobody listens only once `run` has returned.
-        let _ = self.requests.send(request);
+        self.sender.send(request).expect("the session holds the receiver");
     }
 
     fn attempt<T>(

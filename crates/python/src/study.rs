@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use archipel_problems::external::FUNCTION_KEYS;
-use archipel_study::{Registry, Study};
+use archipel_study::limits::MOST_FILE_BYTES;
+use archipel_study::{Registry, Study, read_text};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyMapping, PyRange, PyString, PyTuple};
 
@@ -52,23 +53,47 @@ pub fn read(study: &Bound<'_, PyAny>, has_fitness: bool, registry: &Registry) ->
     let sets = Vec::from_iter(has_fitness.then(|| format!("problem.kind={}", fitness::KIND)));
     let read = if let Ok(keys) = study.cast::<PyMapping>() {
         let keys = table(keys, "study", 0)?;
-        if has_fitness && keys.get("problem").is_some_and(|problem| problem.get("kind").is_some()) {
-            return Err(StudyError::new_err("with `fitness`, the problem takes no `kind`"));
+        if has_fitness {
+            expect_no_kind(&keys)?;
         }
         py.detach(|| Study::from_values(keys, Path::new(""), &sets, registry))
     } else {
         let path: PathBuf = study.extract()?;
+        // A file that cannot be read or parsed gets its message from `Study::open`.
+        let keys = read_text(&path, MOST_FILE_BYTES).ok().and_then(|text| text.parse().ok());
+        if has_fitness && let Some(keys) = keys {
+            expect_no_kind(&keys)?;
+        }
         py.detach(|| Study::open(&path, &sets, registry))
     };
     read.map_err(exception)
+}
+
+fn expect_no_kind(study: &toml::Table) -> PyResult<()> {
+    match study.get("problem").and_then(|problem| problem.get("kind")) {
+        Some(kind) if kind.as_str() != Some(fitness::KIND) => {
+            Err(StudyError::new_err("with `fitness`, the problem takes no `kind` and no `command`"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn table(keys: &Bound<'_, PyMapping>, path: &str, depth: usize) -> PyResult<toml::Table> {
     let mut table = toml::Table::new();
     for pair in keys.items()? {
         let (key, item): (Bound<'_, PyAny>, Bound<'_, PyAny>) = pair.extract()?;
-        table
-            .insert(key.to_string(), value(&item, &format!("{path}[{}]", key.repr()?), depth + 1)?);
+        let own_path = format!("{path}[{}]", key.repr()?);
+        // Other libraries write bounds so.
+        if path.ends_with("['variables']")
+            && item.is_instance_of::<PyTuple>()
+            && let Ok((low, high)) = item.extract::<(f64, f64)>()
+            && !item.get_item(0)?.is_instance_of::<PyBool>()
+        {
+            return Err(StudyError::new_err(format!(
+                "{own_path} could be bounds or a choice: write {{\"min\": {low}, \"max\": {high}}}, or a list"
+            )));
+        }
+        table.insert(key.to_string(), value(&item, &own_path, depth + 1)?);
     }
     Ok(table)
 }

@@ -26,16 +26,31 @@ VERSIONS = [
     "class N:\n def __init__(s, to): s.to, s.near = to, {s}\nn = N(1)\n"
     "for _ in range(5000): n = N(n)\ndef f(x, n=n): return n",
     "def f(x): return f(x[:-1]) if x in {'a', 'b', 'c'} else 0",
+    "class F:\n def fit(s, k): s.k = k; return s\n def __call__(s, x): return s.k\nf = F().fit(1)",
+    "class T:\n def __getitem__(s, k): return 1\nt = T()\ndef f(x): return t[x]",
+    "import functools\nclass F:\n @functools.cached_property\n def k(s): return 1\n"
+    " def __call__(s, x): return s.k\nf = F()",
+    "import argparse\nargs = argparse.Namespace(k=1)\ndef f(x): return args.k",
+    "import collections\nqueue = collections.deque([1])\ndef f(x): return queue[0]",
+    "import fractions\nshare = fractions.Fraction(1, 3)\ndef f(x): return share",
+    "import pandas\ndata = pandas.DataFrame({'a1': [0]})\ndef f(x): return data",
+    "import threading\nclass F:\n def __init__(s): s.lock, s.k = threading.Lock(), 1\n"
+    " def __call__(s, x): return s.k\nf = F()",
+    "table = {(i, i): [1] for i in range(99)}\ndef f(x): return table[x]",
+    "fs = [lambda: 0, lambda: 1]\ndef f(x): return fs[x]()",
 ]
-# Each defines an `f` that keeps count of its calls.
+# Each defines an `f` that has state of its own, and adds 7 to a sum.
 COUNTERS = [
-    "n = 0\ndef f(x):\n global n\n n += 1",
-    "seen = []\ndef f(x): seen.append(x)",
-    "tally = {'calls': 0}\ndef f(x): tally['calls'] += 1",
-    "def make():\n n = 0\n def f(x):\n  nonlocal n\n  n += 1\n return f\nf = make()",
-    "class F:\n n = 0\n def __call__(s, x): s.n += 1\nf = F()",
-    "class F:\n def __init__(s): s.seen = []\n def __call__(s, x): s.seen.append(x)\nf = F()",
-    "seen = []\ndef note(x): seen.append(x)\ndef f(x): note(x); return len(seen)",
+    "n, k = 0, 7\ndef f(x):\n global n\n n += 1\n return x.sum() + k",
+    "seen = []\ndef note(to, x): to.append(x)\ndef f(x): note(seen, x); return x.sum() + 7",
+    "config = {'k': 7}\ndef f(x): config['x'] = x; return x.sum() + config['k']",
+    "memo = {}\ndef f(x): return memo.setdefault(tuple(x), x.sum() + 7)",
+    "def make(k):\n n = 0\n def f(x):\n  nonlocal n\n  n += 1\n  return x.sum() + k\n return f\n"
+    "f = make(7)",
+    "class F:\n n, k = 0, 7\n def __call__(s, x): s.n += 1; return x.sum() + s.k\nf = F()",
+    "class F:\n def __call__(s, x): s.last = x; return x.sum() + s.k\nf = F(); f.k = 7",
+    "import functools\ndef g(x, log, k): log.append(x); return x.sum() + k\n"
+    "f = functools.partial(g, log=[], k=7)",
 ]
 
 
@@ -56,15 +71,35 @@ def test_a_fingerprint_is_the_same_in_another_process():
     program = "from archipel._fingerprint import fingerprint\n"
     program += "".join(f"{source}\nprint(fingerprint(f))\n" for source in VERSIONS)
     first, second = (subprocess.check_output([sys.executable, "-c", program]) for _ in range(2))
-    assert first == second and len(set(first.split())) == len(VERSIONS)
+    assert first == second and len(set(first.splitlines())) == len(VERSIONS)
 
 
 @pytest.mark.parametrize("source", COUNTERS)
-def test_what_a_function_changes_is_no_part_of_it(source):
+def test_what_a_function_changes_is_no_part_of_it_and_the_rest_is(source, tmp_path):
     function = defined(source)
-    before = fingerprint(function)
-    function(0)
-    assert fingerprint(function) == before
+    for replicates in (1, 2):
+        archipel.run(study(replicates=replicates), fitness=function, out=tmp_path)
+    archipel.run(study(replicates=3), fitness=defined(source), out=tmp_path)
+    with pytest.raises(archipel.StudyError, match="changed since"):
+        archipel.run(study(replicates=4), fitness=defined(source.replace("7", "8")), out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import mine.model\nf = lambda x: mine.model.cost(x)",
+        "def f(x):\n from mine.model import cost\n return cost(x)",
+    ],
+)
+def test_the_users_own_modules_are_followed(source, tmp_path):
+    (tmp_path / "mine").mkdir()
+    program = f"from archipel._fingerprint import fingerprint\n{source}\nprint(fingerprint(f))"
+
+    def printed(cost):
+        (tmp_path / "mine/model.py").write_text(f"def cost(x): return {cost}")
+        return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path)
+
+    assert printed(1) == printed(1) != printed(2)
 
 
 def test_a_changed_function_is_refused_unless_allowed(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import time
 
 import numpy as np
@@ -196,3 +197,47 @@ def test_an_answer_of_the_wrong_form_is_never_tolerated(function, vectorized, ca
 def test_a_fitness_that_is_not_finite_fails_the_run():
     with pytest.raises(archipel.RunError, match="finite"):
         archipel.run(study(), fitness=lambda _: np.nan)
+
+
+@pytest.mark.parametrize("keys", [{}, {"cache": True}])
+@pytest.mark.parametrize("threads", [None, 3])
+def test_every_call_is_made_on_the_callers_thread(threads, keys):
+    callers = set()
+
+    def noted(x):
+        callers.add(threading.get_ident())
+        return bowl(x)
+
+    archipel.run(study(**keys), fitness=noted, vectorized=True, threads=threads)
+    assert callers == {threading.get_ident()}
+
+
+def test_a_fitness_function_may_run_a_study():
+    def inner_best(x):
+        return bowl(x) + archipel.run(study(20, 1), fitness=lambda _: 5.0).runs.best[0]
+
+    results = archipel.run(study(20, 1), fitness=inner_best)
+    assert results.runs.best[0] == bowl(results.best) + 5
+
+
+@pytest.mark.filterwarnings("ignore:.* evaluations failed")
+@pytest.mark.parametrize("vectorized", [False, True])
+def test_a_masked_fitness_is_a_failure(vectorized):
+    def masked(x):
+        return (np.ma.log(x[..., :1]) ** 2).sum(axis=-1) + 1
+
+    runs = archipel.run(study(on_failure="worst"), fitness=masked, vectorized=vectorized).runs
+    assert (runs.failures > 0).all() and (runs.best >= 1).all()
+
+
+def test_the_best_of_a_real_genome_is_real_even_on_its_bounds():
+    best = archipel.run(study(2000), fitness=sum).best
+    assert best.tolist() == [-5, -5, -5] and best.dtype == np.float64
+
+
+def test_bounds_as_a_tuple_and_a_kind_in_a_file_are_refused(tmp_path):
+    with pytest.raises(archipel.StudyError, match="bounds or a choice"):
+        archipel.run(study(variables={"C": (0.0, 10.0)}), fitness=bowl)
+    (tmp_path / "study.toml").write_text("[problem]\nkind = 'external'\ngoal = 'minimize'")
+    with pytest.raises(archipel.StudyError, match="takes no `kind`"):
+        archipel.run(tmp_path / "study.toml", fitness=bowl)

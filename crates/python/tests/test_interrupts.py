@@ -52,6 +52,18 @@ def test_an_exception_comes_back_from_a_worker_and_from_an_operator():
         archipel.run(QUEENS | {"defaults": {"mutation": "m"}}, mutations={"m": lambda *_: 1 / 0})
 
 
+def test_an_exception_that_cannot_be_pickled_is_still_named():
+    class PairError(Exception):
+        def __init__(self, first, second):
+            super().__init__(f"{first} and {second}")
+
+    def broken(_):
+        raise PairError(1, 2)
+
+    with pytest.raises(archipel.RunError, match="PairError: 1 and 2"):
+        archipel.run(study(), fitness=broken, processes=True)
+
+
 def test_an_interrupt_stops_the_engine_and_leaves_no_thread(tmp_path):
     archipel.run(QUEENS)
     before = threads()
@@ -75,8 +87,7 @@ def test_an_interrupt_reaches_a_sleeping_function_and_keeps_finished_runs(tmp_pa
             is_due = file.tell() > 400
         if is_due and not asleep.exists():
             asleep.touch()
-            while True:
-                time.sleep(0.01 if way.get("vectorized") else 600)
+            time.sleep(600)
         return bowl(x)
 
     interrupt_when(asleep.exists)
