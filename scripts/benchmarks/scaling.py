@@ -13,6 +13,7 @@ EVALUATIONS = 4_000_000
 FUTOSHIKI = 'problem={kind="futoshiki", instances=["../../configs/puzzles/futoshiki-6x6.txt"]}'
 # That file has four puzzles.
 QUARTER = f"stop.evaluations={EVALUATIONS // 4}"
+PLUS = 'replacement={kind="plus", children="all"}'
 CELLS = [SUDOKU, "encoding=cells"]
 
 # Each has a title, the keys of its workload, the keys changed, and its genes over the workload's.
@@ -21,6 +22,8 @@ VARIANTS: list[tuple[str, list[str], list[str], float]] = [
     ("OneMax, roulette", [], ["selection=roulette"], 1),
     ("OneMax, population 15", [], ["population=15"], 1),
     ("OneMax, population 10,000", [], ["population=10000"], 1),
+    ("OneMax, `unique`", [], ["unique=true"], 1),
+    ("OneMax, (μ+λ), `unique`", [PLUS], ["unique=true"], 1),
     ("100 queens", [QUEENS], ["problem.size=100"], 100 / 128),
     ("1,000 queens", [QUEENS], ["problem.size=1000"], 1000 / 128),
     ("128 queens, `pairs`", [QUEENS], ["problem.fitness=pairs"], 1),

@@ -116,8 +116,12 @@ impl Population {
 
     /// Adds copies of the `chosen` members of another population.
     pub fn extend_from(&mut self, other: &Self, chosen: &[u32]) {
-        for &index in chosen {
-            self.push(other.get(index as usize));
+        self.genomes.extend_from(&other.genomes, chosen);
+        self.costs.extend(chosen.iter().map(|&index| other.costs[index as usize]));
+        if other.objective_count > 0 {
+            self.objective_count = other.objective_count;
+            let objectives = |&index: &u32| other.get(index as usize).objectives;
+            self.objectives.extend(chosen.iter().flat_map(objectives));
         }
     }
 

@@ -82,6 +82,19 @@ impl Batch {
         self.get_mut(self.length - 1).copy_from(genome);
     }
 
+    /// Appends copies of the `chosen` genomes of another batch of the same shape.
+    #[inline]
+    pub(crate) fn extend_from(&mut self, other: &Self, chosen: &[u32]) {
+        let first = self.length;
+        self.resize(first + chosen.len());
+        let places = self.blocks[first * self.stride..].chunks_exact_mut(self.stride);
+        for (blocks, &index) in places.zip(chosen) {
+            let mut genome =
+                GenomeMut { shape: &self.shape, words: bytemuck::cast_slice_mut(blocks) };
+            genome.copy_from(other.get(index as usize));
+        }
+    }
+
     /// Removes every genome and keeps the memory.
     pub fn clear(&mut self) {
         self.length = 0;

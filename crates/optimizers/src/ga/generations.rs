@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adaptation::Adaptation;
 use super::offspring::Offspring;
-use super::replacement::{Replacement, Survival};
+use super::replacement::{Replaced, Replacement, Survival};
 use super::settings::{Cutoff, GeneticAlgorithm};
 use super::stagnation::{Scatter, Settling, Stall};
 use super::unique::Uniqueness;
@@ -32,12 +32,13 @@ struct State {
 pub(super) struct Generations<'a> {
     ga: &'a GeneticAlgorithm,
     state: State,
+    /// Under `unique`. All that it knows can be worked out from the members.
+    uniqueness: Option<Uniqueness>,
     // The rest is reused from one generation to the next, and means nothing between them.
     breeder: Breeder<'a>,
     survival: Survival,
     born: Offspring,
     passed: Offspring,
-    uniqueness: Uniqueness,
     shaken: Vec<u32>,
 }
 
@@ -73,12 +74,21 @@ impl Search for Generations<'_> {
         Ok(())
     }
 
+    fn migrated(&mut self, members: &Population, places: &[u32]) {
+        if let Some(uniqueness) = &mut self.uniqueness {
+            uniqueness.update(members, Replaced::Places(places));
+        }
+    }
+
     fn save(&self) -> Vec<u8> {
         state::save(&self.state)
     }
 
-    fn restore(&mut self, saved: &[u8], _: &Population) -> Result<(), Error> {
+    fn restore(&mut self, saved: &[u8], members: &Population) -> Result<(), Error> {
         self.state = state::restore(saved)?;
+        if let Some(uniqueness) = &mut self.uniqueness {
+            uniqueness.update(members, Replaced::All);
+        }
         Ok(())
     }
 }
@@ -88,11 +98,11 @@ impl<'a> Generations<'a> {
         Self {
             ga,
             state: State::default(),
+            uniqueness: ga.unique.then(|| Uniqueness::new(shape)),
             breeder: Breeder::new(&ga.breeding, ga.replacement.children(size, ga.elites)),
             survival: Survival::default(),
             born: Offspring::new(shape.clone()),
             passed: Offspring::new(shape.clone()),
-            uniqueness: Uniqueness::new(shape.clone()),
             shaken: Vec::new(),
         }
     }
@@ -164,7 +174,7 @@ impl<'a> Generations<'a> {
         while !self.born.children.is_empty() {
             for (child, &cost) in self.born.children.costs().iter().enumerate() {
                 if cost <= bar {
-                    self.passed.push_from(&self.born, child);
+                    self.passed.extend_from(&self.born, &[child as u32]);
                     rejections = 0;
                 } else {
                     rejections += 1;
@@ -183,12 +193,15 @@ impl<'a> Generations<'a> {
     }
 
     fn replace(&mut self, policy: Replacement, members: &mut Population) {
-        if self.ga.unique {
+        if let Some(uniqueness) = &mut self.uniqueness {
             let is_elitist = matches!(policy, Replacement::Plus(_) | Replacement::Crowding(_));
             let bar = if is_elitist { worst_cost(members) } else { f64::INFINITY };
-            self.uniqueness.filter(members, &mut self.born, bar);
+            uniqueness.filter(members, &mut self.born, bar);
         }
-        self.survival.apply(policy, members, &mut self.born);
+        let replaced = self.survival.apply(policy, members, &mut self.born);
+        if let Some(uniqueness) = &mut self.uniqueness {
+            uniqueness.update(members, replaced);
+        }
     }
 
     /// Shakes the members if that is due, and returns this generation's selection.

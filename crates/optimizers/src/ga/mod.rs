@@ -6,6 +6,7 @@
 
 mod adaptation;
 mod generations;
+mod genome_table;
 mod offspring;
 mod parts;
 mod replacement;
@@ -34,7 +35,9 @@ impl Optimizer for GeneticAlgorithm {
     fn memory(&self, shape: &Shape, size: usize) -> u64 {
         // The cutoff and `unique` each keep a second set of children.
         let sets = u64::from(self.cutoff != Cutoff::None) + u64::from(self.unique);
-        sets * self.children(size) as u64 * (genome_bytes(shape) as u64 + 32)
+        let (children, genome) = (self.children(size) as u64, genome_bytes(shape) as u64);
+        let table = genome + (size as u64 + children) * genome_table::MOST_BYTES_EACH;
+        sets * children * (genome + 32) + u64::from(self.unique) * table
     }
 
     fn elites(&self) -> usize {

@@ -19,9 +19,11 @@ impl Offspring {
         self.rivals.clear();
     }
 
-    /// Adds a copy of one of another's children.
-    pub fn push_from(&mut self, other: &Self, child: usize) {
-        self.children.push(other.children.get(child));
-        self.rivals.extend(other.rivals.get(child));
+    /// Adds copies of the `chosen` ones of another's children.
+    pub fn extend_from(&mut self, other: &Self, chosen: &[u32]) {
+        self.children.extend_from(&other.children, chosen);
+        if !other.rivals.is_empty() {
+            self.rivals.extend(chosen.iter().map(|&child| other.rivals[child as usize]));
+        }
     }
 }

@@ -41,6 +41,13 @@ impl Replacement {
     }
 }
 
+/// Which places among the members hold another genome than before.
+pub(super) enum Replaced<'a> {
+    Places(&'a [u32]),
+    /// Any may, as even those that stay have moved.
+    All,
+}
+
 /// Applies a policy, with the buffers that it reuses.
 #[derive(Default)]
 pub(super) struct Survival {
@@ -50,39 +57,44 @@ pub(super) struct Survival {
 
 impl Survival {
     /// The children are used up.
-    pub fn apply(&mut self, policy: Replacement, members: &mut Population, born: &mut Offspring) {
+    pub fn apply(
+        &mut self,
+        policy: Replacement,
+        members: &mut Population,
+        born: &mut Offspring,
+    ) -> Replaced<'_> {
         match policy {
             Replacement::Generational | Replacement::Worst(_) => {
-                self.replace_worst(members, &mut born.children);
+                self.replace_worst(members, &mut born.children)
             }
             Replacement::Plus(_) => self.keep_best(members, &born.children),
-            Replacement::Crowding(_) => {
-                for (child, &rival) in born.children.iter().zip(&born.rivals) {
-                    if child.cost <= members.costs()[rival as usize] {
-                        members.set(rival as usize, child);
-                    }
-                }
-            }
+            Replacement::Crowding(_) => self.replace_rivals(members, born),
         }
     }
 
     /// Takes in every child, in place of the worst members.
-    pub fn replace_worst(&mut self, members: &mut Population, children: &mut Population) {
+    fn replace_worst(
+        &mut self,
+        members: &mut Population,
+        children: &mut Population,
+    ) -> Replaced<'_> {
         // Whichever side is smaller is copied into the other.
         if 2 * children.len() < members.len() {
             members.worst(children.len(), &mut self.places);
             for (&place, child) in self.places.iter().zip(children.iter()) {
                 members.set(place as usize, child);
             }
+            Replaced::Places(&self.places)
         } else {
             members.best(members.len() - children.len(), &mut self.places);
             children.extend_from(members, &self.places);
             std::mem::swap(members, children);
+            Replaced::All
         }
     }
 
     /// Keeps the best of members and children, a child winning a tie.
-    fn keep_best(&mut self, members: &mut Population, children: &Population) {
+    fn keep_best(&mut self, members: &mut Population, children: &Population) -> Replaced<'_> {
         // Only children that match the worst member can stay, and mostly few do.
         members.worst(1, &mut self.places);
         let worst = members.costs()[self.places[0] as usize];
@@ -91,12 +103,27 @@ impl Survival {
             members.worst(count, &mut self.places);
         }
         children.best(count.min(members.len()), &mut self.contenders);
+        let mut replaced = 0;
         for (&place, &child) in self.places.iter().zip(&self.contenders) {
             let child = children.get(child as usize);
             if child.cost > members.costs()[place as usize] {
                 break;
             }
             members.set(place as usize, child);
+            replaced += 1;
         }
+        Replaced::Places(&self.places[..replaced])
+    }
+
+    /// Lets each child take its rival's place, unless it is worse.
+    fn replace_rivals(&mut self, members: &mut Population, born: &Offspring) -> Replaced<'_> {
+        self.places.clear();
+        for (child, &rival) in born.children.iter().zip(&born.rivals) {
+            if child.cost <= members.costs()[rival as usize] {
+                members.set(rival as usize, child);
+                self.places.push(rival);
+            }
+        }
+        Replaced::Places(&self.places)
     }
 }

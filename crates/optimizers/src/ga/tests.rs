@@ -249,6 +249,27 @@ fn under_unique_no_two_members_are_alike_unless_too_few_genomes_exist() {
 }
 
 #[test]
+fn under_unique_no_child_repeats_a_member_or_a_migrant_in_any_generation() {
+    let problem = Formula::on(Shape::bits(6));
+    for replacement in policies(12) {
+        let algorithm = GeneticAlgorithm { replacement, unique: true, ..standard(&problem, 12) };
+        let mut deme = Deme::alone(&algorithm, 12, &problem, 1, Budget::of(100_000));
+        let mut neighbour = Deme::alone(&algorithm, 12, &problem, 2, Budget::of(100_000));
+        for generation in 0..1000 {
+            deme.generation().unwrap();
+            neighbour.generation().unwrap();
+            assert!(generation < 50 || distinct(&deme) == 12, "{replacement:?}, {generation}");
+            let own = members(&deme);
+            if let Some(stranger) = members(&neighbour).iter().position(|one| !own.contains(one)) {
+                let place = generation % 12;
+                deme.members_and_random().0.set(place, neighbour.members().get(stranger));
+                deme.migrated(&[place as u32]);
+            }
+        }
+    }
+}
+
+#[test]
 fn unique_plus_ends_with_exactly_the_best_distinct_genomes() {
     let as_number = |genome: archipel_core::genome::Genome<'_>| {
         f64::from(genome.integers().fold(0, |number, bit| 2 * number + bit))
