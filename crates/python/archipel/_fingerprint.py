@@ -8,39 +8,25 @@ Each function, global variable, attribute and key is a part with a digest of its
 can name what has changed, and a counter that the function keeps can be left out by itself.
 """
 
-import enum
 import functools
 import hashlib
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePath
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 
-import numpy as np
-
+from archipel._containers import SCALARS, array_pieces, sequence_pieces, set_member
 from archipel._introspection import (
     enclosed_values,
     globals_read,
-    is_routine,
+    is_library_code,
     is_users,
+    modules_imported,
+    names_used,
     pickled_form,
     qualified,
 )
 
-SCALARS = (
-    type(None),
-    bool,
-    int,
-    float,
-    complex,
-    str,
-    bytes,
-    range,
-    PurePath,
-    enum.Enum,
-    np.generic,
-)
 # A variable is split by keys and attributes this many levels down, where there are at most so many.
 SPLIT_LEVELS = 2
 MOST_SPLIT = 64
@@ -61,14 +47,12 @@ def fingerprint(function: object) -> dict[str, str]:
 
     They are the same for the same function, in any process of one version of Python.
     """
-    walk = Walk()
-    walk.waiting.append(Part("", function))
-    digests: dict[str, str] = {}
-    while walk.waiting:
-        part = walk.waiting.popleft()
-        if part.name not in digests:
-            digests[part.name] = walk.digest(part)
-    return digests
+    return Walk().digests(Part("", function))
+
+
+def is_code(name: str) -> bool:
+    """Whether the part of this name is code, which no function changes as it runs."""
+    return name == "" or name.endswith("()")
 
 
 class Walk:
@@ -76,10 +60,34 @@ class Walk:
 
     def __init__(self) -> None:
         self.waiting: deque[Part] = deque()
+        # The user's modules, and the names in the user's code, which say what is used of those.
+        self.modules: dict[str, ModuleType] = {}
+        self.names_used: set[str] = set()
         # Each piece of the user's code with its name, and the objects met in the current part with
         # their numbers. They are held, so that no id is used twice.
         self.code_names: dict[int, tuple[str, object]] = {}
         self.seen: dict[int, tuple[int, object]] = {}
+
+    def digests(self, root: Part) -> dict[str, str]:
+        digests: dict[str, str] = {}
+        namesakes: defaultdict[str, list[object]] = defaultdict(list)
+
+        def is_new(part: Part) -> bool:
+            return all(part.value is not other for other in namesakes[part.name])
+
+        self.waiting.append(root)
+        while self.waiting:
+            if is_new(part := self.waiting.popleft()):
+                namesakes[part.name].append(part.value)
+                digests[numbered(part.name, len(namesakes[part.name]))] = self.digest(part)
+            if not self.waiting:
+                self.waiting.extend(filter(is_new, self.module_parts()))
+        return digests
+
+    def module_parts(self) -> Iterator[Part]:
+        for module in self.modules.values():
+            for name in sorted(self.names_used & set(vars(module))):
+                yield Part(qualified(module.__name__, name), vars(module)[name])
 
     def digest(self, part: Part) -> str:
         digest, self.seen = hashlib.sha256(), {}
@@ -103,7 +111,7 @@ class Walk:
         if isinstance(value, SCALARS):
             yield value
         elif isinstance(value, tuple):
-            yield from value
+            yield from sequence_pieces(value)
         elif isinstance(value, set | frozenset):
             yield set_member(value)
         elif isinstance(value, CodeType):
@@ -115,36 +123,58 @@ class Walk:
             yield from self.object_pieces(part)
 
     def object_pieces(self, part: Part) -> Iterable[object]:
+        if (code := self.code_pieces(part)) is not None:
+            return code
         match value := part.value:
             case list():
-                return list(value)
+                return sequence_pieces(value)
             case dict():
-                return self.split(part, value)
-            case FunctionType() if is_users(value.__globals__.get("__name__")):
-                return [self.function_name(value), *self.split(part, enclosed_values(value))]
-            case type() if is_users(value.__module__):
-                return [self.class_name(value)]
-            case MethodType():
-                return [value.__func__, replace(part, value=value.__self__)]
-            case property(fget=function) | functools.cached_property(func=function):
-                return [function]
-            case functools.partial():
-                arguments = {str(place): own for place, own in enumerate(value.args)}
-                return [value.func, *self.split(part, arguments | value.keywords)]
+                factory = value.default_factory if isinstance(value, defaultdict) else None
+                return [type(value), factory, *self.split(part, value)]
             case _ if hasattr(type(value), "__array__") and not is_users(type(value).__module__):
                 return array_pieces(value)
-            case _ if isinstance(value, ModuleType | type) or is_routine(value):
-                # A library's code is known by its name, and a decorator by what it wraps.
-                return [getattr(value, "__name__", None), getattr(value, "__wrapped__", None)]
             case _:
                 return [type(value), *self.state_pieces(part)]
+
+    def code_pieces(self, part: Part) -> list[object] | None:
+        """The pieces of a function, a class or a module, or None for data."""
+        match value := part.value:
+            case FunctionType() if is_users(value.__globals__.get("__name__")):
+                variables = enclosed_values(value) | vars(value)
+                return [self.function_name(value), *self.split(part, variables)]
+            case type() if is_users(value.__module__):
+                return [self.class_name(value)]
+            case ModuleType() if is_users(value.__name__):
+                self.modules[value.__name__] = value
+                return [value.__name__]
+            case MethodType():
+                return [value.__func__, replace(part, value=value.__self__)]
+            case BuiltinMethodType() if not isinstance(value.__self__, ModuleType | None):
+                return [value.__name__, *self.split(part, {"self": value.__self__})]
+            case property(fget=getter) | functools.cached_property(func=getter):
+                return [getter]
+            case functools.partial():
+                arguments = {str(place): own for place, own in enumerate(value.args)}
+                function = replace(part, name=f"{part.name}.func", value=value.func)
+                return [function, *self.split(part, arguments | value.keywords)]
+            case _ if is_library_code(value):
+                # It is known by its name, and a decorator by what it wraps.
+                return [getattr(value, "__name__", None), getattr(value, "__wrapped__", None)]
+            case _:
+                return None
 
     def state_pieces(self, part: Part) -> Iterable[object]:
         """An object's attributes, and whatever else `pickle` would save of it."""
         arguments, state, items = pickled_form(part.value)
-        if isinstance(state, dict):
-            return [arguments, items, *self.split(part, state)]
-        return [arguments, items, state]
+        if not isinstance(state, dict):
+            return self.split(part, {"state": (arguments, state, items)})
+        # Whether a cached property has been worked out yet means nothing.
+        attributes = {
+            name: value
+            for name, value in state.items()
+            if not isinstance(getattr(type(part.value), str(name), None), functools.cached_property)
+        }
+        return [arguments, items, *self.split(part, attributes)]
 
     def split(
         self, part: Part, entries: Mapping[object, object] | Mapping[str, object]
@@ -152,7 +182,7 @@ class Walk:
         """Makes each entry a part of its own, or else returns them as pieces of this one."""
         items = list(entries.items())
         if part.split_levels == 0:
-            return items
+            return [items]
         if len(items) > MOST_SPLIT or not all(isinstance(key, str) for key, _ in items):
             self.waiting.append(Part(f"{part.name}.*", items, 0))
             return []
@@ -170,6 +200,8 @@ class Walk:
         name = self.new_name(code, qualified(module, code.co_qualname))
         self.waiting.append(Part(f"{name}()", code))
         self.waiting.extend(Part(*variable) for variable in globals_read(function))
+        self.modules |= {module.__name__: module for module in modules_imported(function)}
+        self.names_used |= names_used(code)
         return name
 
     def class_name(self, kind: type) -> str:
@@ -189,30 +221,10 @@ class Walk:
     def new_name(self, code: object, name: str) -> str:
         """Numbers those that share a name, as lambdas do."""
         namesakes = sum(other.partition("#")[0] == name for other, _ in self.code_names.values())
-        name += f"#{namesakes + 1}" if namesakes else ""
+        name = numbered(name, namesakes + 1)
         self.code_names[id(code)] = (name, code)
         return name
 
 
-def set_member(item: object) -> str:
-    """A member of a set as text, by which the members are put in a repeatable order."""
-    if isinstance(item, tuple):
-        return f"({','.join(map(set_member, item))})"
-    if isinstance(item, set | frozenset):
-        return f"{{{','.join(sorted(map(set_member, item)))}}}"
-    return repr(item) if isinstance(item, SCALARS) else type(item).__name__
-
-
-def array_pieces(value: object) -> Iterable[object]:
-    """The content of an array, or of what can be one, such as a pandas frame with its labels."""
-    try:
-        array = np.asarray(value)
-    except (TypeError, ValueError, RuntimeError):  # such as a tensor on a graphics card
-        return [type(value).__name__]
-    labels = [
-        getattr(value, "axes", None),
-        value.mask if isinstance(value, np.ma.MaskedArray) else None,
-    ]
-    if array.dtype.hasobject:
-        return [labels, array.tolist()]
-    return [labels, array.shape, str(array.dtype), hashlib.sha256(array.tobytes()).digest()]
+def numbered(name: str, number: int) -> str:
+    return name if number == 1 else f"{name}#{number}"

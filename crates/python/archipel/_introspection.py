@@ -4,6 +4,7 @@ import copyreg
 import dis
 import importlib
 import importlib.util
+import inspect
 import site
 import sys
 import sysconfig
@@ -22,8 +23,14 @@ def is_users(module_name: str | None) -> bool:
     return module_name == "__main__" or path is None or not path.startswith(LIBRARIES)
 
 
-def is_routine(value: object) -> bool:
-    return hasattr(value, "__wrapped__") or (callable(value) and hasattr(value, "__name__"))
+def is_library_code(value: object) -> bool:
+    """Whether it is a module, a class or a function, perhaps decorated, rather than data."""
+    if isinstance(value, ModuleType | type):
+        return True
+    # An ordinary look-up would run the object's own `__getattr__`.
+    names = ["__wrapped__", "__name__"] if callable(value) else ["__wrapped__"]
+    is_named = any(inspect.getattr_static(value, name, None) is not None for name in names)
+    return is_named and not is_users(type(value).__module__)
 
 
 def qualified(module: str | None, name: str) -> str:
@@ -38,25 +45,31 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from instructions(constant)
 
 
+def names_used(code: CodeType) -> set[str]:
+    """The globals and attributes that the code names."""
+    return {step.argval for step in instructions(code) if step.opcode in dis.hasname}
+
+
 def globals_read(function: FunctionType) -> Iterator[tuple[str, object]]:
-    """The globals that a function names, and what it names in the user's own modules."""
-    steps, own = list(instructions(function.__code__)), function.__globals__
-    modules: list[object] = [
-        users_module(step.argval, own.get("__package__"))
-        for step in steps
-        if step.opname == "IMPORT_NAME"
-    ]
-    for name in [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]:
-        if name in own:
-            modules.append(own[name])
-            yield qualified(own.get("__name__"), name), own[name]
-    attributes = {step.argval for step in steps if step.opcode in dis.hasname}
-    for place, module in enumerate(modules):
-        is_new = not any(module is earlier for earlier in modules[:place])
-        if isinstance(module, ModuleType) and is_users(module.__name__) and is_new:
-            for name in sorted(attributes & set(vars(module))):
-                modules.append(vars(module)[name])
-                yield qualified(module.__name__, name), vars(module)[name]
+    """The global variables that a function names."""
+    own = function.__globals__
+    for step in instructions(function.__code__):
+        if step.opname == "LOAD_GLOBAL" and step.argval in own:
+            yield qualified(own.get("__name__"), step.argval), own[step.argval]
+
+
+def modules_imported(function: FunctionType) -> Iterator[ModuleType]:
+    """The user's own modules that a function imports in its body."""
+    source = ""
+    for step in instructions(function.__code__):
+        if step.opname == "IMPORT_NAME":
+            name = source = step.argval
+        elif step.opname == "IMPORT_FROM":
+            name = f"{source}.{step.argval}".lstrip(".")
+        else:
+            continue
+        if module := users_module(name, function.__globals__.get("__package__")):
+            yield module
 
 
 def users_module(name: str, package: str | None) -> ModuleType | None:
@@ -95,5 +108,8 @@ def pickled_form(value: object) -> tuple[object, object, object]:
         return None, getattr(value, "__dict__", None), None
     if isinstance(form, str):
         return form, None, None
-    _, arguments, state, *items = (*form, None, None, None)
-    return arguments, state or {}, [list(own or ()) for own in items[:2]]
+    arguments, state, items = form[1], form[2] if len(form) > 2 else None, form[3:5]
+    match state:
+        case tuple((dict() | None as attributes, dict() as slots)):
+            state = (attributes or {}) | slots
+    return arguments, {} if state is None else state, [list(own or ()) for own in items]

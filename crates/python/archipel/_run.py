@@ -10,11 +10,14 @@ from typing import Any
 
 from archipel import _engine
 from archipel._errors import StudyError
-from archipel._fingerprint import fingerprint
+from archipel._fingerprint import fingerprint, is_code
 from archipel._fitness import Fitness
 from archipel._operators import Operator
 from archipel._progress import Progress
 from archipel._results import Results
+
+# The title of a function, and the name of one of its parts.
+Part = tuple[str, str]
 
 
 def run(
@@ -77,7 +80,7 @@ def run(
             fitness=scoring,
             mutations=mutation_kinds,
             crossovers=crossover_kinds,
-            fingerprints=before,
+            fingerprints={described(*part): digest for part, digest in before.items()},
             allow_changed_program=allow_changed_program,
             progress=bar,
         )
@@ -95,22 +98,39 @@ def run(
         bar.close()
         if scoring:
             scoring.close()
-        # What the functions change themselves, such as a counter, is no part of their meaning.
-        after = fingerprints(functions).items()
-        _engine.note_written_parts(folder, {name for name, own in after if own != before.get(name)})
+        _engine.note_written_parts(folder, written_parts(functions, before))
     results = Results(folder)
     if out is None:
         weakref.finalize(results, shutil.rmtree, folder, ignore_errors=True)
     return results
 
 
-def fingerprints(functions: Mapping[str, object]) -> dict[str, str]:
-    """The digest of each part of each function, by the name that a message gives it."""
+def fingerprints(functions: Mapping[str, object]) -> dict[Part, str]:
+    """The digest of each part of each function."""
     return {
-        f"`{part}` in {title}" if part else title: digest
+        (title, name): digest
         for title, function in functions.items()
-        for part, digest in fingerprint(function).items()
+        for name, digest in fingerprint(function).items()
     }
+
+
+def written_parts(functions: Mapping[str, object], before: Mapping[Part, str]) -> set[str]:
+    """What the functions have changed themselves, such as a counter: no part of their meaning."""
+    return {
+        described(title, name)
+        for (title, name), digest in fingerprints(functions).items()
+        if digest != before.get((title, name)) and not is_code(name)
+    }
+
+
+def described(title: str, name: str) -> str:
+    """A part as messages and the results folder name it."""
+    if name == "":
+        return title
+    owner = name.removesuffix(".*")
+    if owner == name:
+        return f"`{name}` in {title}"
+    return f"the content of {described(title, owner)}"
 
 
 def operators(family: str, functions: Mapping[str, Callable[..., Any]]) -> dict[str, Operator]:

@@ -45,9 +45,9 @@ pub fn run(
         progress.call_method1(py, "warn", (warning,))?;
     }
 
-    // A cache can keep the engine from calling Python, which would leave Ctrl-C unseen. And within a
-    // fitness function that itself runs a study, this thread is a worker already.
+    // A cache can keep the engine from calling Python, which would leave Ctrl-C unseen.
     let is_cached = study.setup.instances().any(|instance| instance.problem.describe().cache);
+    // So it is within a fitness function that itself runs a study.
     let is_worker = rayon::current_thread_index().is_some();
     let lends_thread =
         threads == Some(1) && !is_cached && !is_worker && calls_here(fitness.as_ref())?;

@@ -59,7 +59,8 @@ impl Session {
     ) -> Result<T, Error> {
         if thread::current().id() == self.caller {
             return self.call_here(|py| {
-                // While this thread is the worker, nobody else shows the progress.
+                // While this thread is the worker, nobody else shows the progress. Only calls can
+                // be waiting: it is the one worker, and the engine finishes after it.
                 while let Ok(Request::Call(posted)) = self.requests.try_recv() {
                     posted(py);
                 }

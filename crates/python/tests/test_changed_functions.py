@@ -38,6 +38,20 @@ VERSIONS = [
     " def __call__(s, x): return s.k\nf = F()",
     "table = {(i, i): [1] for i in range(99)}\ndef f(x): return table[x]",
     "fs = [lambda: 0, lambda: 1]\ndef f(x): return fs[x]()",
+    "import numpy\nf = numpy.array([1.0]).dot",
+    "get = {'k': 1}.get\ndef f(x): return get('k')",
+    "import typing\nclass P(typing.NamedTuple):\n a: int\n def g(s): return 1\n"
+    "ps = [P(0)] * 99\ndef f(x): return ps[x].g()",
+    "class D(dict):\n def g(s): return 1\nd = D()\ndef f(x): return d.g()",
+    "import collections\nd = collections.defaultdict(lambda: 1)\ndef f(x): return d[x]",
+    "import functools\nclass F:\n def __init__(s): functools.update_wrapper(s, sum)\n"
+    " def __call__(s, x): return 1\nf = F()",
+    "def f(x): return f.k\nf.k = 1",
+    "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass I:\n w: int\n"
+    "items = {I(1), I(5)}\ndef f(x): return items",
+    "class C:\n def __getattr__(s, k): return s.__dict__['d'][k]\nc = C(); c.d = {'k': 1}\n"
+    "def f(x): return c.k",
+    "rows = [(i, {'k': 0.5}) for i in range(99)] + [1]\ndef f(x): return rows[x]",
 ]
 # Each defines an `f` that has state of its own, and adds 7 to a sum.
 COUNTERS = [
@@ -51,6 +65,10 @@ COUNTERS = [
     "class F:\n def __call__(s, x): s.last = x; return x.sum() + s.k\nf = F(); f.k = 7",
     "import functools\ndef g(x, log, k): log.append(x); return x.sum() + k\n"
     "f = functools.partial(g, log=[], k=7)",
+    "import functools\nclass M:\n def loss(s, x, p): s.n += p; return x.sum() + s.k\n"
+    "m = M(); m.n, m.k = 0, 7\nf = functools.partial(m.loss, p=1)",
+    "import dataclasses\n@dataclasses.dataclass(slots=True)\nclass F:\n k: int\n n: int = 0\n"
+    " def __call__(s, x): s.n += 1; return x.sum() + s.k\nf = F(7)",
 ]
 
 
@@ -89,6 +107,10 @@ def test_what_a_function_changes_is_no_part_of_it_and_the_rest_is(source, tmp_pa
     [
         "import mine.model\nf = lambda x: mine.model.cost(x)",
         "def f(x):\n from mine.model import cost\n return cost(x)",
+        "def f(x):\n from mine import model\n return model.cost(x)",
+        "def main():\n import mine.model as model\n return lambda x: model.cost(x)\nf = main()",
+        "from mine.model import cost as f",
+        "from mine.model import model\nf = lambda x: model.cost(x)",
     ],
 )
 def test_the_users_own_modules_are_followed(source, tmp_path):
@@ -96,10 +118,17 @@ def test_the_users_own_modules_are_followed(source, tmp_path):
     program = f"from archipel._fingerprint import fingerprint\n{source}\nprint(fingerprint(f))"
 
     def printed(cost):
-        (tmp_path / "mine/model.py").write_text(f"def cost(x): return {cost}")
+        model = f"k = {cost}\ndef cost(x): return k\nclass M:\n def cost(s, x): return k * s.k\n"
+        (tmp_path / "mine/model.py").write_text(f"{model}model = M(); model.k = 5")
         return subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path)
 
     assert printed(1) == printed(1) != printed(2)
+
+
+def test_a_cached_property_counts_the_same_before_and_after_its_first_use():
+    function = defined(next(source for source in VERSIONS if "cached_property" in source))
+    before = fingerprint(function)
+    assert function(0) == 1 and fingerprint(function) == before
 
 
 def test_a_changed_function_is_refused_unless_allowed(tmp_path):
