@@ -202,3 +202,20 @@ fn a_front_that_lies_mostly_beyond_the_reference_is_pointed_out() {
         assert_eq!(notes.contains("most of the front lies beyond"), is_warned, "{notes}");
     }
 }
+
+#[test]
+fn a_signal_that_also_ends_the_program_is_no_failure_of_a_genome() {
+    // The 45th question ends both, the first time. With 20 members, that is in the third generation.
+    let program = "while read -r genes; do echo >> asked; \
+        if [ $(wc -l < asked) = 45 ]; then kill -TERM $PPID; kill -TERM $$; fi; echo 1; done";
+    for evaluations in [60, 200] {
+        let bench = bench_with(program);
+        let keys =
+            "genome = { kind = 'bits', length = 8 }\ngoal = 'minimize'\non_failure = 'worst'";
+        bench.write("study.toml", study(keys));
+        let sweep = format!("run study.toml -o out -j 1 --set stop.evaluations={evaluations}");
+        bench.call(&sweep, 130);
+        bench.call(&sweep, 0);
+        assert!(bench.table("out", "runs").iter().all(|run| run["failures"] == "0"));
+    }
+}

@@ -105,6 +105,11 @@ impl<'a> Archipelago<'a> {
         (self.aggregator.totals.evaluations, self.aggregator.totals.generation)
     }
 
+    /// How many evaluations have failed so far.
+    pub fn failures(&self) -> u64 {
+        self.aggregator.totals.failures.count
+    }
+
     /// Runs to the end, or returns `None` if abandoned.
     pub fn finish(mut self, observer: &mut dyn Observer) -> Result<Option<RunResult>, Error> {
         loop {

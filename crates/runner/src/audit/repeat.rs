@@ -37,7 +37,11 @@ pub(super) fn difference(
     again: &StoredResult,
 ) -> Option<String> {
     let brief = |result: &StoredResult| {
-        format!("{} after {} evaluations", Number(result.best), result.evaluations)
+        let failed = match result.extras.failures {
+            0 => String::new(),
+            count => format!(" ({count} failed)"),
+        };
+        format!("{} after {} evaluations{failed}", Number(result.best), result.evaluations)
     };
     let cause =
         if again.extras.timed_out { "met a timeout on its way" } else { "went another way" };

@@ -88,6 +88,7 @@ impl Sweep<'_> {
             memory: MemoryBudget::default(),
             folder: self.folder.clone(),
             journal: self.journal.clone(),
+            cancel: self.runner.cancel.clone(),
             stopping: self.runner.is_cancelled().into(),
             abandoned: Arc::default(),
             has_saved_progress: false.into(),

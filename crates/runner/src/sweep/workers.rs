@@ -23,6 +23,9 @@ use crate::runner::failure_of;
 
 /// A whole run, in the units of a thread's progress.
 const WHOLE: f64 = 1e6;
+/// A signal that stops the sweep may end a fitness program too, as `scancel` does. So a failure
+/// this shortly before the stop, or after it, may be no fault of its genome.
+const SIGNAL_SPREAD: Duration = Duration::from_secs(1);
 
 /// A run that is yet to be done: the index of its group in the stage, and its replicate.
 pub(super) type PendingRun = (u32, u32);
@@ -47,6 +50,8 @@ pub(super) struct Workers {
     pub memory: MemoryBudget,
     pub folder: Folder,
     pub journal: Arc<Journal>,
+    /// The runner's, which a signal sets at once.
+    pub cancel: Arc<AtomicBool>,
     /// Asks each run to save itself at the end of its epoch.
     pub stopping: AtomicBool,
     /// Ends the runs that were too slow for that.
@@ -99,10 +104,25 @@ impl Workers {
             resumed.unwrap_or_else(|| Archipelago::new(&model, run.seed, self.abandoned.clone()));
 
         let mut last_saved = Instant::now();
+        let (mut failures, mut last_failure) = (archipelago.failures(), None);
         let result = loop {
             let state = archipelago.epoch(&mut recorder);
             let state = state.map_err(|error| failure_of(run, &error))?;
             recorder.failure.take().map_or(Ok(()), Err)?;
+            let failures_now = match &state {
+                Progress::Finished(result) => {
+                    result.extras.failures + result.extras.failed_reevaluations
+                }
+                _ => archipelago.failures(),
+            };
+            if failures_now > failures {
+                (failures, last_failure) = (failures_now, Some(Instant::now()));
+            }
+            if self.cancel.load(Relaxed)
+                && last_failure.is_some_and(|at| at.elapsed() < SIGNAL_SPREAD)
+            {
+                return Ok(None);
+            }
             match state {
                 Progress::Running => {}
                 Progress::Finished(result) => break *result,
