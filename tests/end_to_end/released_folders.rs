@@ -1,4 +1,4 @@
-//! Folders that the first release wrote go on as if they were new. They are never written again.
+//! Folders that a release wrote go on as if they were new. They are never written again.
 
 use crate::bench::{Bench, number, project};
 
@@ -74,4 +74,31 @@ fn an_interrupted_folder_goes_on_from_its_checkpoint_to_the_bytes_of_one_run() {
     // The run was paused for three seconds before it was saved, which only its checkpoint knows.
     assert!(number(&bench.table("old", "timing")[1], "seconds") > 3.0, "it started afresh");
     assert!(!bench.files("old").keys().any(|name| name.ends_with(".checkpoint")));
+}
+
+/// Noise, constraints, failures, fronts and races are stored in entries and files of their own.
+#[test]
+fn folders_with_the_optional_data_resume_with_no_run_and_verify() {
+    let bench = Bench::new();
+    bench.copy(project("tests/format-1-extras"), ".");
+    for name in ["design", "fronts"] {
+        let before = bench.files(name);
+        bench.call(&format!("verify {name} --allow-program"), 0);
+        let notes = bench.call(&format!("run {name}.toml -o {name}"), 0).notes;
+        assert!(notes.contains("from before"), "{notes}");
+        let after = bench.files(name);
+        for (file, content) in before.iter().filter(|(file, _)| file.ends_with(".csv")) {
+            assert!(after[file] == *content, "{name}/{file} has changed");
+        }
+    }
+}
+
+#[test]
+fn a_checkpoint_of_unlike_optimizers_goes_on_to_the_bytes_of_one_run() {
+    let bench = Bench::new();
+    bench.copy(project("tests/format-1-extras"), ".");
+    assert!(bench.files("mixed").keys().any(|name| name.ends_with(".checkpoint")));
+    let notes = bench.call("run mixed.toml -o mixed", 0).notes;
+    assert!(!notes.contains("warning"), "{notes}");
+    bench.assert_same_results(&bench.run(&bench.read("mixed.toml"), ""), "mixed");
 }
