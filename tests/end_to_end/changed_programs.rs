@@ -76,6 +76,16 @@ fn code_that_changes_during_a_sweep_fails_it() {
 }
 
 #[test]
+fn a_log_that_is_marked_executable_is_still_the_programs_output() {
+    let bench = bench();
+    bench.write("log.txt", "started\n");
+    std::fs::set_permissions(bench.path("log.txt"), PermissionsExt::from_mode(0o755)).unwrap();
+    bench.call("run study.toml -o out", 0);
+    bench.call(EXTEND, 0);
+    assert_eq!(bests(&bench), ["1"; 3]);
+}
+
+#[test]
 fn a_late_stray_line_names_the_runs_in_doubt_and_the_next_sweep_does_them_again() {
     let bench = bench();
     // The extra line comes when a process that has answered for a whole run is closed.

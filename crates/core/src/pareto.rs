@@ -86,7 +86,10 @@ impl Fronts {
         // A counting sort by front. Each front's start moves on until it is its end.
         let mut starts = vec![0; numbers.iter().max().map_or(0, |last| last + 1)];
         numbers.iter().for_each(|&number| starts[number] += 1);
-        starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
+        let mut total = 0;
+        for start in &mut starts {
+            (*start, total) = (total, total + *start);
+        }
         let mut points = vec![0; chosen.len()];
         for (index, number) in chosen.into_iter().zip(numbers) {
             points[starts[number]] = index;

@@ -128,7 +128,8 @@ pub(crate) fn sort_by_value(
     keys.sort_unstable();
     indices.iter_mut().zip(&*keys).for_each(|(index, key)| *index = (key & mask) as u32);
     let mut start = 0;
-    for alike in keys.chunk_by(|a, b| a ^ b <= mask) {
+    let have_same_leading_bits = |a: &u64, b: &u64| a & !mask == b & !mask;
+    for alike in keys.chunk_by(have_same_leading_bits) {
         if alike.len() > 1 {
             indices[start..][..alike.len()].sort_unstable_by(&order);
         }
@@ -140,6 +141,22 @@ pub(crate) fn sort_by_value(
 mod tests {
     use super::*;
     use crate::Random;
+
+    #[test]
+    fn sorting_by_value_agrees_with_the_order_however_many_there_are() {
+        let mut random = Random::new(4);
+        for length in [0, 300, MOST_ABBREVIATED, MOST_ABBREVIATED + 1] {
+            let near_one = |_| 1.0 + random.below(5000) as f64 * f64::EPSILON;
+            let values: Vec<f64> = (0..length).map(near_one).collect();
+            let value = |index: u32| values[index as usize];
+            let order = |a: &u32, b: &u32| value(*a).total_cmp(&value(*b)).then(b.cmp(a));
+            let mut indices: Vec<u32> = (0..length as u32).collect();
+            let mut expected = indices.clone();
+            expected.sort_by(order);
+            sort_by_value(&mut indices, value, order);
+            assert_eq!(indices, expected);
+        }
+    }
 
     #[test]
     fn agrees_with_a_stable_sort() {

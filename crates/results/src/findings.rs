@@ -176,7 +176,8 @@ impl Findings {
         };
         Some(format!(
             "on {first}{others}, no member dominates the reference point, so every hypervolume is 0; \
-             choose a `reference` that is worse than the objectives in fronts.csv"
+             raise the budget, or give your own problem a `reference` that is worse than the objectives \
+             in fronts.csv"
         ))
     }
 }

@@ -9,6 +9,8 @@ use crate::{AxisEffect, BestSetting, Comparison, Contrast, GridEffects, Instance
 
 const COSTLY_RUNS: &str = "† The verdict and the ERT ratio point different ways. The verdict weighs \
                            the typical run, and ERT the costly ones.";
+const ONLY_ERT: &str = "† No evidence, although the ERT ratio's interval excludes 1. The verdict weighs \
+                        the typical run and is corrected for many tests. The interval is not.";
 const OTHER_MEDIAN: &str = "† The verdict and the median best point different ways. The verdict \
                             weighs every run, and the median only the middle one.";
 const NO_INTERVAL: &str = "A figure has no interval where it rests on too few runs or successes.";
@@ -91,6 +93,8 @@ pub(crate) fn overall(comparison: &Comparison) -> Option<Table> {
     };
     let ratio = |best: &BestSetting| best.overall?.ert_ratio;
     let is_contested = |best: &BestSetting| best.overall.is_some_and(|all| all.is_contested());
+    let has_verdict =
+        |best: &BestSetting| best.overall.is_some_and(|all| all.verdict() != Verdict::NoEvidence);
     TableBuilder::new("overall", title, &comparison.best_settings)
         .names("algorithm", |best| Some(best.algorithm.clone()))
         .figures("runs solved", |best| {
@@ -103,7 +107,8 @@ pub(crate) fn overall(comparison: &Comparison) -> Option<Table> {
         .figures("p (Holm)", |best| Some(numbers::p_value(best.overall?.p)))
         .figures("verdict", |best| Some(marked(best.overall?.verdict().name(), is_contested(best))))
         .leaders(|best| best.leads)
-        .note_if(is_contested, COSTLY_RUNS)
+        .note_if(|best| is_contested(best) && has_verdict(best), COSTLY_RUNS)
+        .note_if(|best| is_contested(best) && !has_verdict(best), ONLY_ERT)
         .note_if(|best| lacks_interval(ratio(best)), NO_INTERVAL)
         .build()
 }
@@ -178,7 +183,14 @@ pub(crate) fn results(comparison: &Comparison) -> Option<Table> {
 pub(crate) fn tests(comparison: &Comparison) -> Option<Table> {
     let mut entries = entries(comparison);
     entries.retain(|entry| entry.result.contrast.is_some());
-    let contested = |entry: &Entry| entry.result.contrast.filter(Contrast::is_contested);
+    let remark = |entry: &Entry| {
+        let contrast = entry.result.contrast.filter(Contrast::is_contested)?;
+        Some(match (contrast.verdict(), contrast.ert_ratio) {
+            (Verdict::NoEvidence, _) => ONLY_ERT,
+            (_, Some(_)) => COSTLY_RUNS,
+            (_, None) => OTHER_MEDIAN,
+        })
+    };
     let ratio = |entry: &Entry| entry.result.contrast?.ert_ratio;
     let each = if comparison.instances.len() > 1 { ", on each instance" } else { "" };
     named_rows("tests", format!("Against {}{each}", comparison.baseline), &entries)
@@ -186,10 +198,11 @@ pub(crate) fn tests(comparison: &Comparison) -> Option<Table> {
         .figures("A12", |entry| Some(numbers::a12(entry.result.contrast?.a12)))
         .figures("p (Holm)", |entry| Some(numbers::p_value(entry.result.contrast?.p_holm)))
         .figures("verdict", |entry| {
-            Some(marked(entry.result.contrast?.verdict().name(), contested(entry).is_some()))
+            Some(marked(entry.result.contrast?.verdict().name(), remark(entry).is_some()))
         })
-        .note_if(|entry| contested(entry).is_some() && ratio(entry).is_some(), COSTLY_RUNS)
-        .note_if(|entry| contested(entry).is_some() && ratio(entry).is_none(), OTHER_MEDIAN)
+        .note_if(|entry| remark(entry) == Some(COSTLY_RUNS), COSTLY_RUNS)
+        .note_if(|entry| remark(entry) == Some(ONLY_ERT), ONLY_ERT)
+        .note_if(|entry| remark(entry) == Some(OTHER_MEDIAN), OTHER_MEDIAN)
         .note_if(|entry| lacks_interval(ratio(entry)), NO_INTERVAL)
         .build()
 }

@@ -77,7 +77,8 @@ fn result(own: &Sample, other: Option<&Sample>, maximise: bool) -> InstanceResul
         infeasible: own.observations.iter().filter(|run| run.cost == f64::INFINITY).count() as u64,
         success: own.has_target.then(success),
         median_evaluations: median(own.measure(time)),
-        median_best: if maximise { -median_cost(own) } else { median_cost(own) },
+        // Negating would turn 0 into −0.
+        median_best: if maximise { 0.0 - median_cost(own) } else { median_cost(own) },
         seconds: own.seconds().map(|seconds| seconds / own.count() as f64),
         leads: false,
         contrast: other.map(|other| contrast(own, other)),

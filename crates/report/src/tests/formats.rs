@@ -56,6 +56,12 @@ fn figures_that_point_different_ways_are_marked_and_explained() {
     assert_eq!(text.matches("better †").count(), 3, "{text}");
     assert!(text.contains("† The verdict and the ERT ratio point different ways"));
 
+    // Half of the runs are a little quicker, and half far slower.
+    let (steady, uneven) = (runs(&[10; 20], 0), runs(&[[9, 90]; 10].concat(), 0));
+    let text = table(&Study::of_pairs(&[[&steady[..], &uneven[..]]; 2]).compare());
+    assert_eq!(text.matches("no evidence †").count(), 3, "{text}");
+    assert!(text.contains("† No evidence, although") && !text.contains("different ways"), "{text}");
+
     // `x=1` is in the best setting, and in the two worst.
     let mut study = Study::new(&["a"]);
     for (label, time) in

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use archipel_problems::external::{Stamp, command, command_files};
@@ -20,6 +20,9 @@ const SOURCE_EXTENSIONS: [&str; 16] = [
     "py", "r", "jl", "m", "js", "mjs", "ts", "sh", "rb", "pl", "lua", "awk", "java", "jar", "bat",
     "ps1",
 ];
+
+/// How a script and the executables of Linux, macOS and Windows begin.
+const EXECUTABLE_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90"];
 
 /// The most changed parts that a message names.
 const MOST_NAMED: usize = 8;
@@ -215,17 +218,11 @@ fn named_files(study: &Study) -> BTreeMap<String, WatchedFile> {
     files
 }
 
-#[cfg(unix)]
+/// Goes by the file's first bytes, as some file systems mark every file as executable.
 fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    // Some file systems mark every file so, but then for writing by all too.
-    let mode = path.metadata().map_or(0, |metadata| metadata.permissions().mode());
-    mode & 0o100 != 0 && mode & 0o002 == 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"))
+    let mut start = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known))
 }
 
 fn digest(path: &Path) -> io::Result<String> {

@@ -57,6 +57,7 @@ fn no_city_is_dropped() {
         (format!("4\n{good}"), 1, "counts 4 cities"),
         ("x,y,z\n0,0,0\n1,1,1\n2,0,1\n".to_owned(), 1, "two coordinates"),
         ("0.5,0,0\n1.5,1,1\n2,0,1\n".to_owned(), 1, "does not number"),
+        ("10,20,5\n30,40,9\n60,10,2\n90,90,1\n".to_owned(), 1, "does not number"),
         ("0,0\n1,1\n".to_owned(), 1, "not 2"),
         ("0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0\n".to_owned(), 1, "docs/formats.md"),
         ("0 1 2\n1 0 4\n2 4 0\n".to_owned(), 1, "matrix"),

@@ -159,6 +159,12 @@ fn an_empty_row_that_could_be_the_first_or_the_last_is_refused() {
 }
 
 #[test]
+fn a_frames_row_of_blanks_is_a_row() {
+    let frame = ",0,1,2,3\n0,1.0,,,4.0\n1,,,,\n2,2.0,3.0,,\n3,,,,\n";
+    assert_sudokus(frame, &["1..4....23......"]);
+}
+
+#[test]
 fn data_frames_are_read() {
     let floats = |row: &str, blank: &str, between: &str| {
         let cell = |cell: char| if cell == '.' { blank.to_owned() } else { format!("{cell}.0") };

@@ -22,7 +22,9 @@ pub fn step(lines: &[Line]) -> Result<Edits, FormatError> {
             } else if let Some(columns) = headed.clone().or_else(|| long_run(&record.fields)) {
                 let cells: Vec<String> =
                     columns.iter().map(|&column| record.fields[column].clone()).collect();
-                if cells != record.fields && has_cells(&cells) {
+                let is_row_of_blanks =
+                    record.fields[0].parse::<usize>().is_ok() && cells.iter().all(String::is_empty);
+                if cells != record.fields && (has_cells(&cells) || is_row_of_blanks) {
                     edits.push((record.line, cells.join(",")));
                 }
             }

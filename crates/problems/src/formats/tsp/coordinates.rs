@@ -136,11 +136,14 @@ fn is_matrix(rows: &[Record]) -> bool {
         && (0..3).all(|row| entry(row, (row + 1) % 3) == entry((row + 1) % 3, row))
 }
 
-/// Whether a column could number the cities, and so be no third coordinate.
+/// Whether a column numbers the cities, with few gaps, and so is no third coordinate.
 fn are_city_numbers(rows: &[Record], column: usize) -> bool {
     let numbers: Vec<f64> = rows.iter().filter_map(|row| number(row.field(column))).collect();
     let distinct: HashSet<u64> = numbers.iter().map(|number| number.to_bits()).collect();
+    let highest = numbers.iter().copied().fold(0.0, f64::max);
+    let lowest = numbers.iter().copied().fold(highest, f64::min);
     distinct.len() == numbers.len()
+        && highest - lowest < 2.0 * numbers.len() as f64
         && numbers.iter().all(|&number| number >= 0.0 && number.fract() == 0.0)
 }
 
