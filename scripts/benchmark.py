@@ -6,8 +6,8 @@
 """Prints the manual's tables of speed: `uv run scripts/benchmark.py peers`.
 
 `sat` needs python-sat, `nsga2` and `reals` pygmo, and `reals_evaluations` also cma.
-`python` needs pymoo, DEAP and the installed archipel
-package. Set ARCHIPEL to time another binary than this checkout's.
+`python` needs pymoo, DEAP and the installed archipel package.
+Set ARCHIPEL to time another binary than this checkout's.
 """
 
 import argparse

@@ -7,6 +7,11 @@ from statistics import median
 from .binary import PROJECT, ROUNDS, cost_of, print_header, print_row, workload
 
 EVALUATIONS = 50_000
+# Those that configs/fitness.py reads.
+VARIABLES = (
+    "{width={min=-5, max=5}, layers={min=1, max=20, integer=true},"
+    ' rate={min=1e-6, max=1, scale="log"}, shape=["round", "square", "flat"]}'
+)
 PROGRAMS = [
     ("`configs/fitness.py`", [sys.executable, str(PROJECT / "configs" / "fitness.py")]),
     (
@@ -17,11 +22,10 @@ PROGRAMS = [
 
 
 def measure() -> None:
-    """Time whole runs on six reals, with many children a generation and with one."""
+    """Time whole runs, with many children a generation and with one."""
     print_header("Program", "µs an evaluation, in batches of 254", "One at a time")
     for title, command in PROGRAMS:
-        genome = '{kind="reals", length=6, min=-5, max=5}'
-        problem = f'problem={{kind="external", goal="minimize", genome={genome}}}'
+        problem = f'problem={{kind="external", goal="minimize", variables={VARIABLES}}}'
         keys = problem, f"problem.command={json.dumps(command)}"
         cells = []
         for replacement in ("generational", "worst"):

@@ -8,6 +8,7 @@ Each library gets a whole generation in one call, and the settings that make it 
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -40,7 +41,7 @@ class Rastrigin:
         return values
 
 
-def with_archipel(fitness: Fitness, seed: int) -> None:
+def with_archipel(fitness: Fitness, seed: int, **keys: object) -> None:
     import archipel
 
     genome = {"kind": "reals", "length": LENGTH, "min": -BOUND, "max": BOUND}
@@ -49,7 +50,7 @@ def with_archipel(fitness: Fitness, seed: int) -> None:
         "replicates": 1,
         "problem": {"genome": genome, "goal": "minimize"},
         "stop": {"evaluations": EVALUATIONS},
-        "defaults": {"population": MEMBERS, "elites": ELITES},
+        "defaults": {"population": MEMBERS, **keys},
     }
     archipel.run(study, fitness=fitness, vectorized=True, threads=1, progress=False)
 
@@ -98,7 +99,12 @@ def with_deap(fitness: Fitness, seed: int) -> None:
         members = tools.selBest(members, ELITES) + scored(children)
 
 
-LIBRARIES = {"Archipel": with_archipel, "pymoo": with_pymoo, "DEAP": with_deap}
+LIBRARIES: dict[str, Callable[[Fitness, int], None]] = {
+    "Archipel": partial(with_archipel, elites=ELITES),
+    "Archipel, (μ+λ)": partial(with_archipel, replacement={"kind": "plus", "children": "all"}),
+    "pymoo": with_pymoo,
+    "DEAP": with_deap,
+}
 
 
 def measure() -> None:
