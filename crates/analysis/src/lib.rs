@@ -35,7 +35,7 @@ pub use holm::holm;
 pub use hypervolume::{MOST_OBJECTIVES, hypervolume};
 pub use observation::{Observation, expected_running_time, run_ranks, successes};
 pub use order::{median, quantile, ranks};
-pub use rank_test::{RankTest, a12, mann_whitney, rank_test, smallest_p, van_elteren};
+pub use rank_test::{RankTest, a12, mann_whitney, rank_test, run_a12, smallest_p, van_elteren};
 pub use success::{fisher, wilson};
 
 use distributions::Z;

@@ -47,6 +47,11 @@ pub fn a12(first: &[f64], second: &[f64]) -> f64 {
     Stratum::new(ranks(&[first, second].concat()), first.len()).a12()
 }
 
+/// [`a12`] on the one order of runs.
+pub fn run_a12(first: &[Observation], second: &[Observation]) -> f64 {
+    Stratum::new(run_ranks(&[first, second].concat()), first.len()).a12()
+}
+
 /// The p of the clearest win on instances with these numbers of runs a side: on each, every run of
 /// one side beats every run of the other.
 pub fn smallest_p(sizes: &[(usize, usize)]) -> f64 {

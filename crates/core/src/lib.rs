@@ -40,7 +40,7 @@ pub use error::Error;
 pub use evaluator::Evaluator;
 pub use optimizer::{Optimizer, Search};
 pub use population::{Member, Population};
-pub use problem::{Instance, Problem, score_genes};
+pub use problem::{Instance, Problem};
 pub use random::{Random, derive_seed};
 pub use scores::{FailureKind, Scores};
 

@@ -17,9 +17,8 @@ pub fn rank(population: &mut Population) {
     if *width == 0 {
         return;
     }
-    let feasible = (0..costs.len() as u32).filter(|&member| is_ranked(costs[member as usize]));
     let mut crowding = Crowding::default();
-    for (number, front) in Fronts::of(points, *width, feasible.collect()).iter().enumerate() {
+    for (number, front) in Fronts::of(points, *width, feasible(costs)).iter().enumerate() {
         for (&member, distance) in front.iter().zip(crowding.distances(points, *width, front)) {
             costs[member as usize] = number as f64 + 1.0 / (2.0 + distance);
         }
@@ -42,15 +41,15 @@ pub fn rank_together(first: &mut Population, second: &mut Population) {
 /// objectives.
 pub fn non_dominated(population: &Population) -> Vec<u32> {
     let Population { objectives: points, objective_count: width, costs, .. } = population;
-    let feasible = (0..costs.len() as u32).filter(|&member| is_ranked(costs[member as usize]));
-    let fronts = Fronts::of(points, *width, feasible.collect());
+    let fronts = Fronts::of(points, *width, feasible(costs));
     let mut front = fronts.iter().next().unwrap_or_default().to_vec();
     front.dedup_by_key(|member| row(points, *width, *member));
     front
 }
 
-fn is_ranked(cost: f64) -> bool {
-    cost::is_feasible(cost, true)
+fn feasible(costs: &[f64]) -> Vec<u32> {
+    let is_feasible = |&member: &u32| cost::is_feasible(costs[member as usize], true);
+    (0..costs.len() as u32).filter(is_feasible).collect()
 }
 
 #[inline]

@@ -116,7 +116,7 @@ impl Population {
 
     /// Adds copies of the `chosen` members of another population.
     pub fn extend_from(&mut self, other: &Self, chosen: &[u32]) {
-        self.genomes.extend_from(&other.genomes, chosen);
+        self.genomes.extend_from(&other.genomes, chosen.iter().map(|&index| index as usize));
         self.costs.extend(chosen.iter().map(|&index| other.costs[index as usize]));
         if other.objective_count > 0 {
             self.objective_count = other.objective_count;

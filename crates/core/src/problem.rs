@@ -114,7 +114,7 @@ pub trait Problem: Any + Send + Sync {
 }
 
 /// The fitness of the genome with these genes; with several objectives, the first.
-pub fn score_genes(problem: &(impl Problem + ?Sized), genes: &[f64]) -> Result<f64, Error> {
+fn score_genes(problem: &(impl Problem + ?Sized), genes: &[f64]) -> Result<f64, Error> {
     let description = problem.describe();
     let mut scores = Scores::new(1, description.score_length());
     problem.evaluate(&Batch::from_numbers(description.shape, &[genes])?, &mut scores)?;

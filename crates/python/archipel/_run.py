@@ -17,7 +17,7 @@ from archipel._progress import Progress
 from archipel._results import Results
 
 # The title of a function, and the name of one of its parts.
-Part = tuple[str, str]
+PartKey = tuple[str, str]
 
 
 def run(
@@ -105,7 +105,7 @@ def run(
     return results
 
 
-def fingerprints(functions: Mapping[str, object]) -> dict[Part, str]:
+def fingerprints(functions: Mapping[str, object]) -> dict[PartKey, str]:
     """The digest of each part of each function."""
     return {
         (title, name): digest
@@ -114,7 +114,7 @@ def fingerprints(functions: Mapping[str, object]) -> dict[Part, str]:
     }
 
 
-def written_parts(functions: Mapping[str, object], before: Mapping[Part, str]) -> set[str]:
+def written_parts(functions: Mapping[str, object], before: Mapping[PartKey, str]) -> set[str]:
     """What the functions have changed themselves, such as a counter: no part of their meaning."""
     return {
         described(title, name)

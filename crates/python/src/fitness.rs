@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::kinds::{Arguments, Value};
-use archipel_core::{Description, Error, FailureKind, Instance, Problem, Scores, score_genes};
+use archipel_core::{Description, Error, FailureKind, Instance, Problem, Scores};
 use archipel_problems::external::{Definition, TIMEOUT};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -101,9 +101,5 @@ impl Problem for PythonProblem {
 
     fn genes(&self, solution: &[f64]) -> Result<Vec<f64>, Error> {
         Ok(self.definition.genes(solution))
-    }
-
-    fn rescore(&self, solution: &[f64]) -> Result<f64, Error> {
-        score_genes(self, &self.definition.genes(solution))
     }
 }

@@ -32,7 +32,7 @@ pub fn best_runs(py: Python<'_>, folder: PathBuf) -> PyResult<Vec<(String, Optio
         names.retain(|name| seen.insert(name.clone()));
         let mut best = Vec::new();
         for name in names {
-            let run = results.best_run(Some(&name)).filter(|run| run.observation.cost.is_finite());
+            let run = results.best_run(&name).filter(|run| run.observation.cost.is_finite());
             let is_real = has_real_genome(&results.manifest, &name);
             let found = match run {
                 Some(run) => Some((run.id.to_string(), results.solution(&run)?, is_real)),

@@ -60,8 +60,10 @@ pub fn read(study: &Bound<'_, PyAny>, has_fitness: bool, registry: &Registry) ->
     } else {
         let path: PathBuf = study.extract()?;
         // A file that cannot be read or parsed gets its message from `Study::open`.
-        let keys = read_text(&path, MOST_FILE_BYTES).ok().and_then(|text| text.parse().ok());
-        if has_fitness && let Some(keys) = keys {
+        if has_fitness
+            && let Some(keys) =
+                read_text(&path, MOST_FILE_BYTES).ok().and_then(|text| text.parse().ok())
+        {
             expect_no_kind(&keys)?;
         }
         py.detach(|| Study::open(&path, &sets, registry))

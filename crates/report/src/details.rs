@@ -7,6 +7,7 @@ use archipel_results::{FolderRuns, Quartiles, RunSummary, Slot};
 use archipel_study::Failure;
 
 use crate::document::numbers::counted;
+use crate::document::tables::instances_named;
 use crate::solution::DrawnSolution;
 use crate::{Comparison, warnings};
 
@@ -86,17 +87,16 @@ impl Details {
             instance.best_solution = DrawnSolution::read(results, &instance.name)?;
             for setting in &mut instance.settings {
                 setting.diversity = median_diversity(results, &setting.runs)?;
-                let mut runs = setting.runs.clone();
-                runs.sort_by(|a, b| a.observation.cost.total_cmp(&b.observation.cost));
-                setting.front = results.front(&runs[runs.len() / 2])?;
+                if results.manifest.has_fronts {
+                    let mut runs = setting.runs.clone();
+                    runs.sort_by(|a, b| a.observation.cost.total_cmp(&b.observation.cost));
+                    setting.front = results.front(&runs[runs.len() / 2])?;
+                }
             }
         }
         let manifest = &results.manifest;
         let settings = manifest.algorithms.iter().map(|algorithm| algorithm.settings.len()).sum();
-        let place = match &comparison.instances[..] {
-            [only] => only.clone(),
-            all => counted(all.len(), "instance"),
-        };
+        let place = instances_named(comparison);
         let names = manifest.algorithms.iter().map(|algorithm| algorithm.name.as_str());
         let algorithms = match Vec::from_iter(names)[..] {
             [only] => only.to_owned(),

@@ -38,8 +38,7 @@ pub(crate) enum Drawing {
 impl DrawnSolution {
     /// Nothing under several objectives, where no one solution is the best.
     pub fn read(results: &mut FolderRuns, instance: &str) -> Result<Option<Self>, Failure> {
-        let Some(run) = results.best_run(Some(instance)).filter(|_| !results.manifest.has_fronts)
-        else {
+        let Some(run) = results.best_run(instance).filter(|_| !results.manifest.has_fronts) else {
             return Ok(None);
         };
         let cell = results.solution(&run)?;

@@ -7,9 +7,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use archipel_core::Error;
+use archipel_islands::{Archipelago, Log, Observer, RunResult, Stop};
 use archipel_problems::external::Processes;
 use archipel_study::{Failure, Run, Study};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::memory::MemoryBudget;
 
 /// Runs, estimates and verifies studies, one after another.
 ///
@@ -81,6 +84,21 @@ impl Runner {
         self.cancel.load(Relaxed)
     }
 
+    /// Does a run to its end under other stop rules and logs, and stores nothing.
+    pub(crate) fn run_once(
+        &self,
+        run: &Run<'_>,
+        stop: Stop,
+        log: Log,
+        observer: &mut dyn Observer,
+    ) -> Result<RunResult, Failure> {
+        let model = run.group.assemble_with(stop, log)?.model;
+        MemoryBudget::default().reserve(run, &model, &self.cancel)?;
+        let result = Archipelago::new(&model, run.seed, self.cancel.clone()).finish(observer);
+        let result = result.map_err(|error| failure_of(run, &error))?;
+        result.ok_or_else(|| Failure::work("it was cancelled"))
+    }
+
     /// Does `work` on the calling thread, then ends the study's programs and joins the pool.
     pub(crate) fn with_resources<T>(
         &self,
@@ -88,7 +106,7 @@ impl Runner {
         work: impl FnOnce(Resources<'_>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let processes = Processes::default();
-        for instance in study.setup.phases().flat_map(|(_, phase)| &phase.instances) {
+        for instance in study.setup.instances() {
             processes.adopt(&*instance.problem);
         }
         let with_pool = |pool: &ThreadPool| {

@@ -84,14 +84,15 @@ impl Batch {
 
     /// Appends copies of the `chosen` genomes of another batch of the same shape.
     #[inline]
-    pub(crate) fn extend_from(&mut self, other: &Self, chosen: &[u32]) {
+    pub(crate) fn extend_from(
+        &mut self,
+        other: &Self,
+        chosen: impl ExactSizeIterator<Item = usize>,
+    ) {
         let first = self.length;
         self.resize(first + chosen.len());
-        let places = self.blocks[first * self.stride..].chunks_exact_mut(self.stride);
-        for (blocks, &index) in places.zip(chosen) {
-            let mut genome =
-                GenomeMut { shape: &self.shape, words: bytemuck::cast_slice_mut(blocks) };
-            genome.copy_from(other.get(index as usize));
+        for (place, index) in (first..).zip(chosen) {
+            self.get_mut(place).copy_from(other.get(index));
         }
     }
 
@@ -131,9 +132,6 @@ impl Raw for Batch {
 /// A new batch of the chosen genomes.
 pub fn gather(batch: &Batch, chosen: impl ExactSizeIterator<Item = usize>) -> Batch {
     let mut gathered = Batch::new(batch.shape.clone());
-    gathered.resize(chosen.len());
-    for (mut genome, index) in gathered.iter_mut().zip(chosen) {
-        genome.copy_from(batch.get(index));
-    }
+    gathered.extend_from(batch, chosen);
     gathered
 }

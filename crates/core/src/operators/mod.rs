@@ -12,7 +12,7 @@ pub use mutation::{default_mutation, shake};
 pub use selection::{Uniform as UniformSelection, share_of, tournament};
 
 pub use crate::context::{Context, clear_search_memory, set_mutation_rate};
-use crate::genome::Shape;
+use crate::genome::{Genes, Shape};
 pub use crate::mating::{Crossover, Mating, Mutation, Selection};
 use crate::{Error, Problem};
 
@@ -32,4 +32,9 @@ fn shape_if(problem: &dyn Problem, needs: &str, fits: fn(&Shape) -> bool) -> Res
         return Ok(shape);
     }
     Err(Error::new(format!("it needs {needs}, but the genome is {}", shape.noun())).at("kind"))
+}
+
+/// The problem's shape, for an operator that works on reals and on mixed variables.
+fn real_shape(problem: &dyn Problem) -> Result<Shape, Error> {
+    shape_if(problem, "reals", |shape| matches!(shape.genes(), Genes::Reals { .. } | Genes::Mixed))
 }

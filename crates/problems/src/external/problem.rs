@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::solution::to_json;
-use archipel_core::{Description, Error, FailureKind, OnFailure, Problem, Scores, score_genes};
+use archipel_core::{Description, Error, FailureKind, OnFailure, Problem, Scores};
 
 use super::answer::read_numbers;
 use super::command::Launch;
@@ -152,9 +152,5 @@ impl Problem for External {
 
     fn genes(&self, solution: &[f64]) -> Result<Vec<f64>, Error> {
         Ok(self.definition.genes(solution))
-    }
-
-    fn rescore(&self, solution: &[f64]) -> Result<f64, Error> {
-        score_genes(self, &self.definition.genes(solution))
     }
 }

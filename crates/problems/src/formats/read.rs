@@ -58,12 +58,12 @@ pub fn read_sudokus(text: &str) -> Result<Found, FormatError> {
 /// pairs, and `order` does not say how to read them.
 pub fn read_futoshikis(text: &str, order: Option<PairOrder>) -> Result<Found, FormatError> {
     let lines = lines::split(text);
-    let found = FUTOSHIKI.puzzles(&lines);
     if !pairs::has_pairs(&lines) {
+        let found = FUTOSHIKI.puzzles(&lines);
         return found.map_err(|error| FUTOSHIKI.or_mix_up(error, &SUDOKU, &lines));
     }
     match pairs::read(&lines, order) {
-        Ok(none) if none.is_empty() => found,
+        Ok(none) if none.is_empty() => FUTOSHIKI.puzzles(&lines),
         listed => listed.map_err(|error| encoding::blame_stray_bytes(error, &lines)),
     }
 }

@@ -241,11 +241,16 @@ fn entries(comparison: &Comparison) -> Vec<Entry<'_>> {
     entries
 }
 
-fn place(comparison: &Comparison) -> String {
-    let place = match &comparison.instances[..] {
+/// The instance's name, or how many there are.
+pub(crate) fn instances_named(comparison: &Comparison) -> String {
+    match &comparison.instances[..] {
         [only] => only.clone(),
         all => counted(all.len(), "instance"),
-    };
+    }
+}
+
+fn place(comparison: &Comparison) -> String {
+    let place = instances_named(comparison);
     match comparison.phase {
         Phase::Search => format!("on {place}"),
         Phase::Confirm => format!("on {place}, run again on fresh seeds"),

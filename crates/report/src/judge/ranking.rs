@@ -1,7 +1,7 @@
 //! All the best settings ranked together: which lead, and their mean ranks over instances.
 
 use archipel_analysis::{
-    Observation, a12, critical_difference, friedman, mean_ranks, run_ranks, wilcoxon,
+    Observation, critical_difference, friedman, mean_ranks, run_a12, wilcoxon,
 };
 use archipel_study::Phase;
 
@@ -59,10 +59,8 @@ fn leaders(ranks: &[f64]) -> Vec<bool> {
 /// How far A12 is above a half on each instance, which has one scale on all of them.
 fn leads_of(first: &Choice, second: &Choice, phase: Phase) -> Vec<f64> {
     let lead = |first: &[Observation], second: &[Observation]| {
-        let ranks = run_ranks(&[first, second].concat());
-        let (own, others) = ranks.split_at(first.len());
         // Rounded, so that equal leads to either side tie.
-        ((a12(own, others) - 0.5) * 1e9).round()
+        ((run_a12(first, second) - 0.5) * 1e9).round()
     };
     let pairs = first.best.samples(phase).iter().zip(second.best.samples(phase));
     pairs.map(|(first, second)| lead(&first.observations, &second.observations)).collect()

@@ -1,6 +1,6 @@
 //! Reasons to doubt that an algorithm was tuned well. A badly tuned baseline flatters its rival.
 
-use archipel_analysis::{a12, run_ranks};
+use archipel_analysis::run_a12;
 use archipel_study::Phase;
 
 use crate::AxisEffect;
@@ -38,11 +38,8 @@ pub(super) fn weak_choice(choice: &Choice) -> Option<String> {
 
 /// How often a search run of the best setting beats one of the other, averaged over instances.
 fn wins(choice: &Choice, other: &SettingRuns) -> f64 {
-    let on = |&instance: &usize| {
-        let own = choice.best.search_runs(instance);
-        let ranks = run_ranks(&[own, other.search_runs(instance)].concat());
-        a12(&ranks[..own.len()], &ranks[own.len()..])
-    };
+    let on =
+        |&instance: &usize| run_a12(choice.best.search_runs(instance), other.search_runs(instance));
     choice.instances.iter().map(on).sum::<f64>() / choice.instances.len() as f64
 }
 

@@ -71,12 +71,11 @@ impl FolderRuns {
         &rest[..rest.partition_point(|run| key(run.slot) == key(slot))]
     }
 
-    /// The run with the best solution on an instance, or on the study's first, in either phase.
-    pub fn best_run(&self, instance: Option<&str>) -> Option<RunSummary> {
-        let wanted = instance.or(Some(&self.manifest.instances.first()?.name))?;
+    /// The run with the best solution on an instance, in either phase.
+    pub fn best_run(&self, instance: &str) -> Option<RunSummary> {
         let place = |phase| {
             let own = self.manifest.instances.iter().filter(|entry| entry.phase == phase);
-            own.map(|entry| &entry.name).position(|name| name == wanted)
+            own.map(|entry| &entry.name).position(|name| name == instance)
         };
         let places = [Phase::Search, Phase::Confirm].map(place);
         let runs = self.runs.iter();

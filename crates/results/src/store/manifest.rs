@@ -280,7 +280,7 @@ impl Manifest {
     pub fn study(&self, folder: &Path, registry: &Registry) -> Result<Study, Failure> {
         let study = self.restore(folder, registry);
         let has_stored_names = |study: &Study| {
-            let names = instance_entries(&study.setup).into_iter().map(|entry| entry.name);
+            let names = study.setup.instances().map(|instance| instance.name.as_str());
             names.eq(self.instances.iter().map(|entry| entry.name.as_str()))
         };
         if study.as_ref().is_ok_and(has_stored_names) {

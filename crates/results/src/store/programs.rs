@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use archipel_problems::external::{Stamp, command, command_files};
@@ -200,18 +200,16 @@ fn read_records(folder: &Folder) -> Result<Vec<(PathBuf, ProgramRecord)>, Failur
 
 fn named_files(study: &Study) -> BTreeMap<String, WatchedFile> {
     let mut files = BTreeMap::new();
-    for instance in study.setup.phases().flat_map(|(_, phase)| &phase.instances) {
+    for instance in study.setup.instances() {
         let program = command(&*instance.problem).and_then(<[String]>::first).map(Path::new);
         for (name, path) in command_files(&*instance.problem) {
-            let extension = path.extension().unwrap_or_default();
-            let is_code =
-                SOURCE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-                    || is_executable(&path)
-                    || program.is_some_and(|program| program.file_name() == path.file_name());
-            files.entry(name).or_insert_with(|| WatchedFile {
-                stamp: Stamp::of(&path),
-                path,
-                is_code,
+            files.entry(name).or_insert_with(|| {
+                let extension = path.extension().unwrap_or_default();
+                let is_code =
+                    SOURCE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+                        || is_executable(&path)
+                        || program.is_some_and(|program| program.file_name() == path.file_name());
+                WatchedFile { stamp: Stamp::of(&path), path, is_code }
             });
         }
     }
@@ -226,12 +224,7 @@ fn is_executable(path: &Path) -> bool {
 }
 
 fn digest(path: &Path) -> io::Result<String> {
-    let (mut input, mut hasher) =
-        (BufReader::new(File::open(path)?), xxhash_rust::xxh3::Xxh3Default::new());
-    while let bytes @ [_, ..] = input.fill_buf()? {
-        hasher.update(bytes);
-        let length = bytes.len();
-        input.consume(length);
-    }
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
     Ok(format!("{:016x}", hasher.digest()))
 }

@@ -2,14 +2,12 @@
 
 use archipel_core::OnFailure;
 use archipel_core::kinds::Number;
-use archipel_islands::{Archipelago, Log, Observer, Stop};
+use archipel_islands::{Log, Observer, Stop};
 use archipel_results::{StopRule, StoredResult};
 use archipel_study::{Failure, Run};
 use rayon::ThreadPool;
 
 use crate::Runner;
-use crate::memory::MemoryBudget;
-use crate::runner::failure_of;
 
 /// Why a stored run cannot be repeated, if it cannot.
 pub(super) fn obstacle(run: &Run<'_>, stored: &StoredResult) -> Option<&'static str> {
@@ -61,11 +59,7 @@ impl Runner {
     ) -> Result<StoredResult, Failure> {
         // The clock did not end the stored run, and must not end this one on a slower machine.
         let stop = Stop { seconds: None, ..run.group.instance.stop };
-        let model = run.group.assemble_with(stop, log)?.model;
-        MemoryBudget::default().reserve(run, &model, &self.cancel)?;
-        let again = pool
-            .install(|| Archipelago::new(&model, run.seed, self.cancel.clone()).finish(observer));
-        let again = again.map_err(|error| failure_of(run, &error))?;
-        Ok(StoredResult::of(run, again.ok_or_else(|| Failure::work("it was cancelled"))?))
+        let again = pool.install(|| self.run_once(run, stop, log, observer))?;
+        Ok(StoredResult::of(run, again))
     }
 }

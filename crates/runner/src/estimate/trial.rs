@@ -9,13 +9,11 @@ use std::time::{Duration, Instant};
 
 use archipel_core::genome::{Batch, Genome};
 use archipel_core::{Description, Error, OnFailure, Problem, Scores};
-use archipel_islands::{Archipelago, Log, Reason, RunResult, Stop};
+use archipel_islands::{Log, Reason, RunResult, Stop};
 use archipel_problems::external::Processes;
 use archipel_study::{Failure, Group, StudyInstance};
 
 use crate::Runner;
-use crate::memory::MemoryBudget;
-use crate::runner::failure_of;
 
 /// The most that a budget grows from one attempt to the next.
 const MOST_GROWTH: f64 = 16.0;
@@ -145,11 +143,7 @@ impl Runner {
     fn attempt(&self, group: &Group<'_>, stop: Stop) -> Result<RunResult, Failure> {
         // With the history's cost in it, but no log that nobody would read.
         let log = Log { migrations: false, population: false, ..group.study.setup.log };
-        let (model, run) = (group.assemble_with(stop, log)?.model, group.run(1));
-        MemoryBudget::default().reserve(&run, &model, &self.cancel)?;
-        let result = Archipelago::new(&model, run.seed, self.cancel.clone()).finish(&mut ());
-        let result = result.map_err(|error| failure_of(&run, &error))?;
-        result.ok_or_else(|| Failure::work("it was cancelled"))
+        self.run_once(&group.run(1), stop, log, &mut ())
     }
 }
 

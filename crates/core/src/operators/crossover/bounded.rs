@@ -1,12 +1,12 @@
 //! Simulated binary crossover in the bounded form of Deb's NSGA-II: the distribution is cut off at
 //! the bounds and scaled up to a total of 1, so no child needs clamping.
 
-use super::real::{BULK, ETA, cross_variables, real_shape, unit};
+use super::real::{BULK, ETA, cross_variables, unit, within};
 use crate::genome::raw::Raw;
 use crate::genome::{Batch, Genes};
 use crate::kinds::Kind;
 use crate::math::{exp2_single, log2_single};
-use crate::operators::{Context, Crossover, Mating, room};
+use crate::operators::{Context, Crossover, Mating, real_shape, room};
 use crate::simd::keep_passes_apart;
 use crate::vectorised;
 
@@ -166,11 +166,4 @@ fn sites(
             std::array::from_fn(|lane| Site::new((first[lane], second[lane]), bounds, draws[lane]))
         },
     )
-}
-
-/// Like `clamp`, but NaN becomes `low`.
-#[inline(always)]
-fn within<Float: PartialOrd>(value: Float, low: Float, high: Float) -> Float {
-    let raised = if value > low { value } else { low };
-    if raised < high { raised } else { high }
 }

@@ -5,10 +5,10 @@
 //! 1993).
 
 use crate::genome::raw::Raw;
-use crate::genome::{Batch, Genes, Shape};
+use crate::genome::{Batch, Genes};
 use crate::kinds::{Kind, Parameter};
 use crate::math::{exp2_single, log2_single};
-use crate::operators::{Context, Crossover, Mating, room, shape_if};
+use crate::operators::{Context, Crossover, Mating, real_shape, room};
 use crate::simd::keep_passes_apart;
 use crate::{Error, Problem, Random, vectorised};
 
@@ -77,10 +77,6 @@ impl Spread for Blend {
 fn on_reals(problem: &dyn Problem, spread: impl Spread) -> Result<Box<dyn Crossover>, Error> {
     real_shape(problem)?;
     Ok(Box::new(Line(spread)))
-}
-
-pub(super) fn real_shape(problem: &dyn Problem) -> Result<Shape, Error> {
-    shape_if(problem, "reals", |shape| matches!(shape.genes(), Genes::Reals { .. } | Genes::Mixed))
 }
 
 /// Crosses mixed genomes. `combine` makes a place on a variable's scale from its parents' places
@@ -162,8 +158,7 @@ impl<S: Spread> Line<S> {
                     *genes = std::array::from_fn(|lane| {
                         let gene =
                             first[lane] + f64::from(places[lane]) * (second[lane] - first[lane]);
-                        let gene = if gene > min { gene } else { min };
-                        if gene < max { gene } else { max }
+                        within(gene, min, max)
                     });
                 }
                 if length < stride {
@@ -172,4 +167,11 @@ impl<S: Spread> Line<S> {
             }
         }
     }
+}
+
+/// Like `clamp`, but NaN becomes `low`.
+#[inline(always)]
+pub(super) fn within<Float: PartialOrd>(value: Float, low: Float, high: Float) -> Float {
+    let raised = if value > low { value } else { low };
+    if raised < high { raised } else { high }
 }

@@ -6,11 +6,11 @@
 use super::creep::creep;
 use super::discrete::pointwise;
 use super::sites::{PER, RATE, Sites};
-use crate::genome::{Batch, Genes, GenomeMut, Shape};
+use crate::genome::{Batch, Genes, GenomeMut};
 use crate::kinds::{Kind, Parameter};
 use crate::math::{exp2, log2, positive_unit, pow};
-use crate::operators::{Context, Mutation, shape_if};
-use crate::{Error, Problem, Random, vectorised};
+use crate::operators::{Context, Mutation, real_shape};
+use crate::{Random, vectorised};
 
 pub(super) const GAUSSIAN: Kind = Kind::mutation(
     "gaussian",
@@ -55,10 +55,6 @@ pub(super) const BOUNDED_POLYNOMIAL: Kind = Kind::mutation(
         })
     },
 );
-
-fn real_shape(problem: &dyn Problem) -> Result<Shape, Error> {
-    shape_if(problem, "reals", |shape| matches!(shape.genes(), Genes::Reals { .. } | Genes::Mixed))
-}
 
 /// Where a gene lies in its range, from 0 to 1.
 fn place_of(genome: &GenomeMut<'_>, gene: usize) -> f64 {
