@@ -2,6 +2,8 @@
 //!
 //! A record that has lost its puzzle reads like a title when it is taken alone.
 
+use std::collections::BTreeSet;
+
 use super::error::quote;
 use super::lines::{Line, SPREADSHEET_ERRORS, split_digits};
 use super::sudoku::is_cell_character;
@@ -112,7 +114,7 @@ fn is_like_whole_puzzle(run: &str) -> bool {
     givens.len() >= 4 && (cells >= 30 || (cells == 16 && givens.iter().all(|&digit| digit <= 4)))
 }
 
-/// Refuses a grid whose blanks we don't know, and whose rows have too few digits to show it.
+/// Refuses a grid whose blanks are unknown or mixed, and whose rows have too few digits to show it.
 fn check_rows(skipped: &[&Line]) -> Result<(), FormatError> {
     let length = |line: &Line| line.trimmed().chars().count();
     let are_rows = |above: &&Line, below: &&Line| {
@@ -120,17 +122,33 @@ fn check_rows(skipped: &[&Line]) -> Result<(), FormatError> {
     };
     for rows in skipped.chunk_by(are_rows).filter(|rows| rows.len() >= 4) {
         let numbered = rows.iter().filter(|row| row.text.contains(char::is_numeric)).count();
-        let mut others: Vec<char> =
-            rows.iter().flat_map(|row| row.fields()).flat_map(str::chars).collect();
-        others.retain(|&character| !character.is_numeric() && character != '|');
-        others.dedup();
-        if let ([blank], 2..) = (&others[..], numbered) {
-            return Err(rows[0].error(format!(
-                "these lines look like a grid, but `{blank}` is no blank; write `.` instead"
-            )));
+        if numbered >= 2
+            && let Some(fault) = fault_of_blanks(rows)
+        {
+            return Err(rows[0].error(format!("these lines look like a grid, but {fault}")));
         }
     }
     Ok(())
+}
+
+/// What keeps these lines from being read as the rows of a grid, unless they are just text.
+fn fault_of_blanks(rows: &[&Line]) -> Option<String> {
+    let cells_of = |row: &&Line| -> Vec<char> {
+        row.fields().flat_map(str::chars).filter(|&character| character != '|').collect()
+    };
+    let grid: Vec<Vec<char>> = rows.iter().map(cells_of).collect();
+    let others = grid.iter().flatten().copied().filter(|cell| !cell.is_numeric());
+    let blanks = Vec::from_iter(others.collect::<BTreeSet<char>>());
+    let could_be_blank = |cell: &char| !cell.is_alphabetic() || cell.eq_ignore_ascii_case(&'x');
+    // Several grids may follow one another.
+    let is_square = grid.iter().all(|row| row.len() >= 4 && grid.len().is_multiple_of(row.len()));
+    match blanks[..] {
+        [blank] => Some(format!("`{blank}` is no blank; write `.` instead")),
+        [first, second, ..] if is_square && blanks.iter().all(could_be_blank) => {
+            Some(format!("they mix `{first}` and `{second}`; write `.` for every blank"))
+        }
+        _ => None,
+    }
 }
 
 /// A line next to the titles that holds a whole puzzle.

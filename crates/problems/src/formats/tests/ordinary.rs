@@ -232,6 +232,23 @@ fn underscores_and_stars_are_blanks() {
 }
 
 #[test]
+fn a_sparse_grid_with_mixed_blanks_is_not_taken_for_titles() {
+    for (rows, cause) in [
+        ("1_*_\n*_1_\n_2*_\n_*_3\n", "mix `*` and `_`"),
+        ("1 _ * _\n* _ 1 _\n_ 2 * _\n_ * _ 3\n", "mix `*` and `_`"),
+        ("1___\n**1*\n_2__\n***3\n", "mix `*` and `_`"),
+        ("1?-?\n?-1?\n?2-?\n-??3\n", "mix `-` and `?`"),
+        ("1.?.\n?.1.\n.2?.\n.?.3\n", "mix `.` and `?`"),
+    ] {
+        assert_refused(read_sudokus(&format!("{FIRST}\n{rows}")), 2, cause);
+        assert_refused(read_sudokus(&format!("{FIRST}\n{rows}\n{rows}")), 2, cause);
+    }
+    for titles in ["Set1\nDay2\nNo.3\nLot4\n", "=-=-=\n=(1)=\n=(2)=\n=-=-=\n"] {
+        assert_sudokus(&format!("{titles}{FIRST}\n"), &[FIRST]);
+    }
+}
+
+#[test]
 fn spaces_between_bars_are_blanks() {
     let framed = "+---+---+---+---+\n| 1 |   |   | 4 |\n|   |   |   |   |\n| 2 | 3 |   |   |\n|   |   |   | 1 |\n";
     assert_sudokus(framed, &["1..4....23.....1"]);
