@@ -15,6 +15,14 @@ import archipel
 ENDLESS = QUEENS | {"stop": {"evaluations": 10**15, "target": "none"}}
 
 
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell's background job ignores Ctrl-C, and there these tests would wait for ever."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 def threads():
     """The process's threads, those of Rust included, where the system lists them."""
     return set(Path("/proc/self/task").glob("*")) or set(threading.enumerate())
