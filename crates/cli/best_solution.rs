@@ -1,10 +1,8 @@
 //! The best solution of a user's problem, as `run` shows it at its end.
 
 use archipel_core::kinds::Number;
-use archipel_report::columns;
+use archipel_report::{columns, counted};
 use archipel_results::{BestSolution, Findings};
-
-use crate::output::counted;
 
 const MOST_INSTANCES: usize = 5;
 const MOST_CHARACTERS: usize = 400;

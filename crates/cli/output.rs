@@ -44,11 +44,6 @@ pub fn complain(failure: &Failure) {
     note(&renderer.render(&[Level::ERROR.primary_title(&failure.message).element(snippet)]));
 }
 
-/// A count with its noun, as in "1 run" and "1,200 runs".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", archipel_report::thousands(count), if count == 1 { "" } else { "s" })
-}
-
 /// A time in the unit that suits it.
 pub fn duration(seconds: f64) -> String {
     match seconds {

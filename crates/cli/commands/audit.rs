@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use archipel_report::counted;
 use archipel_runner::Runner;
 use archipel_study::{Failure, Registry};
 use clap::Args;
 
 use super::{Exit, Threads};
-use crate::output::{self, counted};
+use crate::output;
 
 #[derive(Args)]
 struct Archive {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use archipel_report::counted;
 use archipel_results::{IMPROVEMENTS_KEPT, export_ioh};
 use archipel_study::Failure;
 use clap::Args;
 
 use super::Exit;
-use crate::output::{self, counted};
+use crate::output;
 
 /// Write a folder's runs in IOHanalyzer's format
 #[derive(Args)]

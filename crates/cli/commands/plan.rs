@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use archipel_report::{columns, thousands};
+use archipel_report::{columns, counted, thousands};
 use archipel_runner::{CostEstimate, Runner};
 use archipel_study::{Algorithm, Failure, Registry, Study};
 use clap::Args;
 use indicatif::DecimalBytes;
 
 use super::{Exit, Overrides, Threads};
-use crate::output::{self, counted, duration};
+use crate::output::{self, duration};
 
 /// Show a study's size, its time, memory and disk from a short trial, and what makes it unfair
 #[derive(Args)]

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use archipel_report::{Format, Report, thousands};
+use archipel_report::{Format, Report, counted, thousands};
 use archipel_runner::{Runner, Scope, Shard, SweepSummary};
 use archipel_study::{Failure, Registry};
 use clap::Args;
 
 use super::{Exit, Overrides, Threads};
-use crate::output::{self, counted, duration};
+use crate::output::{self, duration};
 use crate::progress::Progress;
 use crate::{best_solution, signals};
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use archipel_core::kinds::{Number, Source};
 use archipel_core::solution::json_array;
 use archipel_problems::formats::{draw, write_line};
+use archipel_report::counted;
 use archipel_results::cells;
 use archipel_runner::{Answer, Input, Layout, Request, Solver};
 use archipel_study::limits::MOST_FILE_BYTES;
@@ -12,7 +13,7 @@ use archipel_study::{Failure, Registry, instance_names, read_all, read_text};
 use clap::{Args, ValueEnum};
 
 use super::{Exit, Threads};
-use crate::output::{self, counted, duration};
+use crate::output::{self, duration};
 
 const DEFAULT_SECONDS: f64 = 60.0;
 /// No tour is known to be the shortest, so its search ends after so many generations without a

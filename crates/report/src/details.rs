@@ -95,20 +95,21 @@ impl Details {
             }
         }
         let manifest = &results.manifest;
-        let settings = manifest.algorithms.iter().map(|algorithm| algorithm.settings.len()).sum();
+        let settings: usize =
+            manifest.algorithms.iter().map(|algorithm| algorithm.settings.len()).sum();
         let place = instances_named(comparison);
         let names = manifest.algorithms.iter().map(|algorithm| algorithm.name.as_str());
         let algorithms = match Vec::from_iter(names)[..] {
             [only] => only.to_owned(),
             [first, second] => format!("{first} and {second}"),
-            ref all => counted(all.len(), "algorithm"),
+            ref all => counted(all.len() as u64, "algorithm"),
         };
         Ok(Self {
             title: format!("{algorithms} on {place}"),
             summary: format!(
                 "{} of {}, made by {}.",
-                counted(results.runs.len(), "run"),
-                counted(settings, "setting"),
+                counted(results.runs.len() as u64, "run"),
+                counted(settings as u64, "setting"),
                 manifest.program
             ),
             study: StudyText {

@@ -31,7 +31,7 @@ pub use comparison::{
     Spending, Success, Verdict,
 };
 pub use design::{Design, DesignInstance};
-pub use document::numbers::thousands;
+pub use document::numbers::{counted, thousands};
 pub use formats::Format;
 pub use formats::terminal::columns;
 pub use report::Report;

@@ -13,8 +13,8 @@ pub fn thousands(n: u64) -> String {
 }
 
 /// A number with its noun: 1 instance, 40 instances.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 /// A number rounded to so many significant digits, with no zeros after the point's last digit.

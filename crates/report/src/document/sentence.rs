@@ -114,7 +114,7 @@ impl Pair<'_> {
 
     fn on_several_instances(&self) -> Vec<String> {
         let Overall { instances, p, a12, own, ert_ratio, .. } = self.overall;
-        let (claim, all) = (self.claim(), counted(instances, "instance"));
+        let (claim, all) = (self.claim(), counted(instances as u64, "instance"));
         let (p, a12) = (p_clause(p), numbers::a12(a12));
         let measure = self.comparison.measure;
         let mut sentences = vec![match ert_ratio {
@@ -129,7 +129,7 @@ impl Pair<'_> {
             let suite = if own.instances == instances {
                 "the whole suite".to_owned()
             } else {
-                format!("the {} with a target", counted(own.instances, "instance"))
+                format!("the {} with a target", counted(own.instances as u64, "instance"))
             };
             sentences.push(if self.overall.is_contested() {
                 format!("That is about a typical run; for a solution over {suite}, {cost}.")
@@ -155,7 +155,7 @@ impl Pair<'_> {
                  never solved.",
                 best.algorithm,
                 numbers::percent(share(side)),
-                counted(side.unsolved_instances, "instance")
+                counted(side.unsolved_instances as u64, "instance")
             )
         })
     }

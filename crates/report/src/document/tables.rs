@@ -132,8 +132,10 @@ pub(crate) fn mean_ranks(comparison: &Comparison) -> Option<Table> {
             Some(Verdict::Worse) => rank < baseline,
             Some(Verdict::NoEvidence) | None => false,
         };
-    let title =
-        format!("Mean ranks over {}, where 1 is best", counted(ranking.instances, "instance"));
+    let title = format!(
+        "Mean ranks over {}, where 1 is best",
+        counted(ranking.instances as u64, "instance")
+    );
     TableBuilder::new("ranks", title, &rows)
         .names("algorithm", |(best, _)| Some(best.algorithm.clone()))
         .figures("mean rank", |row| Some(marked(&format!("{:.2}", row.1), is_contested(row))))
@@ -245,7 +247,7 @@ fn entries(comparison: &Comparison) -> Vec<Entry<'_>> {
 pub(crate) fn instances_named(comparison: &Comparison) -> String {
     match &comparison.instances[..] {
         [only] => only.clone(),
-        all => counted(all.len(), "instance"),
+        all => counted(all.len() as u64, "instance"),
     }
 }
 

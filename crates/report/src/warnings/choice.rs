@@ -20,7 +20,7 @@ pub(super) fn weak_choice(choice: &Choice) -> Option<String> {
     let solved: u64 = samples.map(|sample| sample.successes()).sum();
     let wins = wins(choice, runner_up);
     let reason = if (1..FEWEST_SUCCESSES).contains(&solved) {
-        format!("was chosen on only {}", counted(solved as usize, "solved run"))
+        format!("was chosen on only {}", counted(solved, "solved run"))
     } else if wins < 1.0 - SMALL_EFFECT {
         let (rival, wins) = (&runner_up.setting.label, percent(wins));
         format!("leads on its totals, but its runs beat those of {rival} only {wins} of the time")

@@ -7,10 +7,10 @@ use crate::document::numbers::counted;
 pub(crate) fn of_runs(results: &FolderRuns) -> Vec<String> {
     let runs_where = |test: fn(&RunSummary) -> bool| {
         let count = results.runs.iter().filter(|run| test(run)).count();
-        (count > 0).then(|| counted(count, "run"))
+        (count > 0).then(|| counted(count as u64, "run"))
     };
     let failures: u64 = results.runs.iter().map(|run| run.failures).sum();
-    let failures = counted(failures as usize, "evaluation");
+    let failures = counted(failures, "evaluation");
     let warnings = [
         runs_where(|run| run.failures > 0)
             .map(|runs| format!("{failures} failed in {runs}, and counted as the worst possible.")),

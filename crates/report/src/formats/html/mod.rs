@@ -101,7 +101,7 @@ fn pictures_left_out(comparison: &Comparison, details: &Details) -> Markup {
     html! {
         @for (all, drawn, noun) in counts {
             @if all > drawn {
-                p.note { "Only the first " (drawn) " of " (counted(all, noun)) " are drawn. scripts/plot.py draws any of them." }
+                p.note { "Only the first " (drawn) " of " (counted(all as u64, noun)) " are drawn. scripts/plot.py draws any of them." }
             }
         }
         @if !details.has_journals && !details.instances.is_empty() {

@@ -114,7 +114,8 @@ fn front(drawn: &[&SettingDetails], (first, second): (usize, usize), objectives:
     });
     let mut explanation = "The final front of the run with the median hypervolume.".to_owned();
     if objectives > 2 {
-        explanation += &format!(" This shows two of its {}.", counted(objectives, "objective"));
+        explanation +=
+            &format!(" This shows two of its {}.", counted(objectives as u64, "objective"));
     }
     if stride > 1 {
         explanation += &format!(" One point in {stride} is drawn.");

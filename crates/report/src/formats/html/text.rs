@@ -32,7 +32,7 @@ pub(super) fn table(table: &Table) -> Markup {
     html! {
         h3 id=(table.id) { (table.title) }
         @if table.rows.len() > MOST_OPEN_ROWS {
-            details { summary { (counted(table.rows.len(), "row")) } (content) }
+            details { summary { (counted(table.rows.len() as u64, "row")) } (content) }
         } @else {
             (content)
         }
@@ -43,7 +43,7 @@ pub(super) fn table(table: &Table) -> Markup {
 pub(super) fn left_out(all: usize, shown: usize, noun: &str, rest: &str) -> Markup {
     html! {
         @if all > shown {
-            p.note { "This shows the first " (thousands(shown as u64)) " of " (counted(all, noun)) "; " (rest) "." }
+            p.note { "This shows the first " (thousands(shown as u64)) " of " (counted(all as u64, noun)) "; " (rest) "." }
         }
     }
 }
