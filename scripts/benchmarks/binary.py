@@ -1,5 +1,6 @@
 """Builds and times the archipel binary."""
 
+import csv
 import functools
 import os
 import subprocess
@@ -83,3 +84,13 @@ def print_header(*names: str) -> None:
     print()
     print_row(*names)
     print("|---" * len(names) + "|")
+
+
+def run_study(study: str) -> tuple[float, list[dict[str, str]]]:
+    """Return the CPU seconds of a whole process, and its runs."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path, folder = Path(scratch, "study.toml"), Path(scratch, "results")
+        path.write_text(study)
+        cost = cost_of([[archipel(), "run", path, "-o", folder, "-j", 1]])
+        with (folder / "runs.csv").open() as runs:
+            return cost.cpu_seconds, list(csv.DictReader(runs))

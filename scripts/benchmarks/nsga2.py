@@ -1,12 +1,9 @@
 """NSGA-II beside pygmo's: the time of a run, and the hypervolume that it reaches."""
 
-import csv
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
-from .binary import archipel, cost_of, print_header, print_row
+from .binary import print_header, print_row, run_study
 
 PROBLEMS = [("zdt1", 30), ("zdt3", 30), ("zdt4", 10), ("zdt6", 10), ("dtlz2", 12)]
 MEMBERS = 100
@@ -36,17 +33,11 @@ def run_pygmo(kind: str, size: int) -> tuple[float, float]:
 
 def run_archipel(kind: str, size: int) -> tuple[float, float]:
     """Return the same for a whole process, which also writes its results folder."""
-    with tempfile.TemporaryDirectory() as scratch:
-        study, folder = Path(scratch, "study.toml"), Path(scratch, "results")
-        study.write_text(
-            f'replicates = {RUNS}\nproblem = {{ kind = "{kind}", size = {size} }}\n'
-            f"stop.evaluations = {EVALUATIONS}\ndefaults.population = {MEMBERS}\n"
-        )
-        cost = cost_of([[archipel(), "run", study, "-o", folder, "-j", 1]])
-        with (folder / "runs.csv").open() as runs:
-            return cost.cpu_seconds / RUNS, median(
-                float(row["best"]) for row in csv.DictReader(runs)
-            )
+    seconds, runs = run_study(
+        f'replicates = {RUNS}\nproblem = {{ kind = "{kind}", size = {size} }}\n'
+        f"stop.evaluations = {EVALUATIONS}\ndefaults.population = {MEMBERS}\n"
+    )
+    return seconds / RUNS, median(float(row["best"]) for row in runs)
 
 
 def measure() -> None:

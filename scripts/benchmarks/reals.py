@@ -1,16 +1,14 @@
 """Differential evolution and CMA-ES beside pygmo's and pycma's: speed, and evaluations needed."""
 
-import csv
 import json
 import math
 import sys
-import tempfile
 import time
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 
-from .binary import archipel, cost_of, print_header, print_row
+from .binary import print_header, print_row, run_study
 from .real_functions import BOUNDS, FUNCTIONS, GENES
 
 ROUNDS = 3
@@ -30,16 +28,6 @@ DE_MEMBERS = 50
 SHADE = '{ kind = "de", strategy = "current_to_pbest1", adapt = true }'
 
 
-def run_study(study: str) -> tuple[float, list[dict[str, str]]]:
-    """Return the CPU seconds of a whole process, and its runs."""
-    with tempfile.TemporaryDirectory() as scratch:
-        path, folder = Path(scratch, "study.toml"), Path(scratch, "results")
-        path.write_text(f'log.history = "none"\n{study}')
-        cost = cost_of([[archipel(), "run", path, "-o", folder, "-j", 1]])
-        with (folder / "runs.csv").open() as runs:
-            return cost.cpu_seconds, list(csv.DictReader(runs))
-
-
 def pygmo_seconds(name: str, genes: int, members: int, runs: int) -> float:
     """Return the CPU seconds of an evaluation of Rosenbrock's function, with all around it."""
     import pygmo  # type: ignore[import-not-found, import-untyped, unused-ignore]
@@ -55,6 +43,7 @@ def pygmo_seconds(name: str, genes: int, members: int, runs: int) -> float:
 def archipel_seconds(name: str, genes: int, members: int, runs: int) -> float:
     """Return the same for Archipel."""
     seconds, _ = run_study(
+        'log.history = "none"\n'
         f'replicates = {runs}\nproblem = {{ kind = "rosenbrock", size = {genes} }}\n'
         f'stop = {{ evaluations = {members * GENERATIONS}, target = "none" }}\n'
         f'algorithm.only = {{ optimizer = "{name}", population = {members} }}\n'
@@ -135,6 +124,7 @@ def archipel_needs(name: str, optimizer: str, members: int) -> list[float]:
         problem = f'kind = "external", command = {command}, goal = "minimize"'
         problem += f", genome = {{ {genome} }}"
     _, runs = run_study(
+        'log.history = "none"\n'
         f"replicates = {RUNS}\nproblem = {{ {problem} }}\n"
         f"stop = {{ evaluations = {BUDGET}, target = {TARGET} }}\n"
         f"algorithm.only = {{ optimizer = {optimizer}, population = {members} }}\n"
