@@ -12,7 +12,10 @@ use crate::vectorised;
 
 const LANES: usize = 8;
 /// The four state words of some bulk streams, laid out for vector registers.
-type Lanes = [[u64; LANES]; 4];
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[repr(align(64))]
+#[serde(transparent)]
+struct Lanes([[u64; LANES]; 4]);
 
 /// Derives the seed of a sub-stream, by SplitMix64's mixer. Near inputs give unrelated outputs.
 pub fn derive_seed(seed: u64, stream: u64) -> u64 {
@@ -37,7 +40,7 @@ impl Random {
     /// A generator that starts from `seed`.
     pub fn new(seed: u64) -> Self {
         let mut single = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let lanes = from_fn(|_| from_fn(|_| from_fn(|_| single.next_u64())));
+        let lanes = from_fn(|_| Lanes(from_fn(|_| from_fn(|_| single.next_u64()))));
         Self { single, lanes }
     }
 
@@ -86,6 +89,7 @@ impl Random {
     }
 
     /// Fills `words` with random bits, several times faster than single draws would.
+    #[inline]
     pub fn fill(&mut self, words: &mut [u64]) {
         vectorised!(simd => fill(simd, &mut self.lanes, words));
     }
@@ -148,19 +152,22 @@ fn fill<S: Simd>(simd: S, [even, odd]: &mut [Lanes; 2], words: &mut [u64]) {
         *chunk = step(&mut state).to_array();
     }
     if !rest.is_empty() {
-        rest.copy_from_slice(&step(&mut state).as_slice()[..rest.len()]);
+        // A loop of a fixed length, as a copy would be a call that spills the state.
+        for (lane, word) in step(&mut state).to_array().into_iter().enumerate() {
+            rest.get_mut(lane).into_iter().for_each(|own| *own = word);
+        }
     }
     store(state, even);
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, &[a, b, c, d]: &Lanes) -> [u64x8<S>; 4] {
+fn load<S: Simd>(simd: S, &Lanes([a, b, c, d]): &Lanes) -> [u64x8<S>; 4] {
     [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)]
 }
 
 #[inline(always)]
 fn store<S: Simd>([a, b, c, d]: [u64x8<S>; 4], lanes: &mut Lanes) {
-    *lanes = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
+    lanes.0 = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
 }
 
 #[inline(always)]
@@ -190,7 +197,7 @@ mod tests {
         let chunks: Vec<&[u64]> = words.chunks(LANES).collect();
         for (start, own) in start.into_iter().zip([&[0, 2, 4, 6, 7][..], &[1, 3, 5]]) {
             for lane in 0..LANES {
-                let seed = bytemuck::cast(start.map(|state| state[lane].to_le()));
+                let seed = bytemuck::cast(start.0.map(|state| state[lane].to_le()));
                 let mut reference = Xoshiro256PlusPlus::from_seed(seed);
                 for &word in own.iter().filter_map(|&chunk| chunks[chunk].get(lane)) {
                     assert_eq!(word, reference.next_u64());

@@ -10,81 +10,88 @@ use crate::vectorised;
 const FEW: usize = 8;
 /// Up to this many different whole costs are found by vectorised passes, two for each.
 const FEW_GRADES: usize = 32;
-/// Grades are padded to a multiple of this, which fills any vector.
-const GRADES_IN_VECTOR: usize = 32;
 /// Up to this many values are sorted by abbreviated keys, which lie on the stack.
 const MOST_ABBREVIATED: usize = 1024;
 
 /// Sets `ranked` to the indices of the `count` lowest costs, best first. The earlier wins a tie.
 pub fn best(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
-    if !vectorised!(simd => lowest_graded(simd, costs.iter().copied(), count, ranked)) {
+    if !vectorised!(simd => by_grades::<_, false>(simd, costs, count, ranked)) {
         lowest(costs.len(), count, ranked, |index| costs[index as usize]);
     }
 }
 
 /// Sets `ranked` to the indices of the `count` highest costs, worst first: [`best`] in reverse.
 pub fn worst(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
-    let last = (costs.len() as u32).wrapping_sub(1);
-    let reversed = costs.iter().rev().map(|cost| -cost);
-    if !vectorised!(simd => lowest_graded(simd, reversed, count, ranked)) {
+    if !vectorised!(simd => by_grades::<_, true>(simd, costs, count, ranked)) {
+        let last = (costs.len() as u32).wrapping_sub(1);
         lowest(costs.len(), count, ranked, |index| -costs[(last - index) as usize]);
+        ranked.iter_mut().for_each(|index| *index = last - *index);
     }
-    ranked.iter_mut().for_each(|index| *index = last - *index);
 }
 
-/// Gives each cost a *grade* below 2^15 that compares as the cost does, if the costs are whole
-/// numbers that lie near each other, as most counts do. Says whether they are.
+/// Gives each cost a *grade*, a byte that compares as the cost does, if the costs are whole numbers
+/// that lie near each other, as most counts do. Says whether they are.
 #[inline(always)]
-pub(crate) fn grade(costs: impl Iterator<Item = f64> + Clone, grades: &mut [u16]) -> bool {
+pub(crate) fn grade(costs: &[f64], grades: &mut [u8]) -> bool {
     // A small whole number stands in the low bits of its sum with this.
     const WHOLE: f64 = 1.5 * (1u64 << 52) as f64;
-    let first = costs.clone().next().unwrap_or(f64::NAN);
-    let offset = (WHOLE + f64::from(1 << 14)) - first;
+    let first = costs.first().copied().unwrap_or(f64::NAN);
+    let offset = (WHOLE + 128.0) - first;
     if (first + offset) - offset != first {
         return false;
     }
     let mut stray_bits = 0;
-    for (grade, cost) in grades.iter_mut().zip(costs) {
+    for (grade, &cost) in grades.iter_mut().zip(costs) {
         let sum = cost + offset;
-        *grade = sum.to_bits() as u16;
+        *grade = sum.to_bits() as u8;
         stray_bits |=
-            (sum.to_bits() ^ WHOLE.to_bits()) >> 15 | ((sum - offset) - cost).to_bits() << 1;
+            (sum.to_bits() ^ WHOLE.to_bits()) >> 8 | ((sum - offset) - cost).to_bits() << 1;
     }
     stray_bits == 0
 }
 
 /// Collects the members of one grade after another. It gives up where that would be slow.
 #[inline(always)]
-fn lowest_graded<S: Simd>(
+fn by_grades<S: Simd, const WORST: bool>(
     simd: S,
-    costs: impl ExactSizeIterator<Item = f64> + Clone,
+    costs: &[f64],
     count: usize,
     ranked: &mut Vec<u32>,
 ) -> bool {
-    let (count, padded) = (count.min(costs.len()), costs.len().next_multiple_of(GRADES_IN_VECTOR));
+    let (width, count) = (S::u8s::LEN, count.min(costs.len()));
     if count == 0 {
         return false;
     }
-    ranked.resize(count + padded / 2, 0);
+    let vectors = costs.len().div_ceil(width);
+    ranked.resize(count + vectors * width / 4, 0);
     let (found, grades) = ranked.split_at_mut(count);
-    let grades: &mut [u16] = bytemuck::cast_slice_mut(grades);
-    grades[padded - GRADES_IN_VECTOR..].fill(u16::MAX);
+    let grades: &mut [u8] = bytemuck::cast_slice_mut(grades);
+    // The lanes past the last member get the grade that comes last, and are never reached.
+    let flip = if WORST { u8::MAX } else { 0 };
+    grades[(vectors - 1) * width..][..width].fill(!flip);
     if !grade(costs, grades) {
         return false;
     }
     let (mut filled, mut floor) = (0, 0);
     for _ in 0..FEW_GRADES {
-        let mut least = S::u16s::splat(simd, u16::MAX);
-        for grades in grades.chunks_exact(S::u16s::LEN) {
+        let mut least = S::u8s::splat(simd, u8::MAX);
+        for grades in grades.chunks_exact(width) {
             // The grades below the floor, which are found already, wrap round to the top.
-            least = least.min(S::u16s::from_slice(simd, grades) - floor);
+            least = least.min((S::u8s::from_slice(simd, grades) ^ flip) - floor);
         }
         let next = floor + least.reduce_min();
-        for (vector, grades) in grades.chunks_exact(S::u16s::LEN).enumerate() {
-            let mut lanes = S::u16s::from_slice(simd, grades).simd_eq(next).to_bitmask();
+        if next == u8::MAX {
+            return false;
+        }
+        for turn in 0..vectors {
+            let start = width * if WORST { vectors - 1 - turn } else { turn };
+            let grades = S::u8s::from_slice(simd, &grades[start..][..width]);
+            let mut lanes = grades.simd_eq(next ^ flip).to_bitmask();
             while lanes != 0 {
-                found[filled] = (vector * S::u16s::LEN) as u32 + lanes.trailing_zeros();
-                (filled, lanes) = (filled + 1, lanes & (lanes - 1));
+                let lane = if WORST { lanes.ilog2() } else { lanes.trailing_zeros() };
+                found[filled] = start as u32 + lane;
+                (filled, lanes) =
+                    (filled + 1, if WORST { lanes ^ 1 << lane } else { lanes & (lanes - 1) });
                 if filled == count {
                     ranked.truncate(count);
                     return true;
@@ -189,7 +196,9 @@ mod tests {
     #[test]
     fn whole_costs_are_ranked_as_by_a_stable_sort_however_far_apart() {
         let (mut random, mut ranked) = (Random::new(5), Vec::new());
-        for (length, spread) in [(1, 1), (31, 3), (32, 20), (33, 900), (200, 40), (200, 40_000)] {
+        for (length, spread) in
+            [(1, 1), (31, 3), (32, 20), (33, 129), (70, 256), (33, 900), (200, 40), (200, 40_000)]
+        {
             for least in [-20.0, 1e9, 1e300] {
                 let costs: Vec<f64> =
                     (0..length).map(|_| least + random.below(spread) as f64).collect();

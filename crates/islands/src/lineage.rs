@@ -3,7 +3,6 @@
 //! A member carries only the number of the last migrant in its line. The island keeps the route of
 //! each such migrant for as long as the line lives.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use archipel_core::Line;
@@ -103,7 +102,8 @@ impl From<Route> for SharedRoute {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lineage {
     island: usize,
-    routes: BTreeMap<u32, SharedRoute>,
+    /// In the order of their numbers.
+    routes: Vec<(u32, SharedRoute)>,
     latest: u32,
     /// How many routes were living at the last look.
     living: usize,
@@ -111,22 +111,29 @@ pub(crate) struct Lineage {
 
 impl Lineage {
     pub fn new(island: usize) -> Self {
-        Self { island, routes: BTreeMap::new(), latest: 0, living: 0 }
+        Self { island, routes: Vec::new(), latest: 0, living: 0 }
+    }
+
+    fn find(&self, line: Line) -> Option<&SharedRoute> {
+        let place = self.routes.binary_search_by_key(&line.migrant(), |own| own.0).ok()?;
+        Some(&self.routes[place].1)
     }
 
     pub fn route(&self, line: Line) -> SharedRoute {
-        self.routes.get(&line.migrant()).cloned().unwrap_or(SharedRoute::at_home(self.island))
+        self.find(line).cloned().unwrap_or(SharedRoute::at_home(self.island))
     }
 
     pub fn origin(&self, line: Line) -> usize {
-        self.routes.get(&line.migrant()).map_or(self.island, |route| route.origin)
+        self.find(line).map_or(self.island, |route| route.origin)
     }
 
     /// The line on this island of a migrant that came by this route.
     pub fn arrive(&mut self, route: SharedRoute, generation: u64, evaluations: u64) -> Line {
         self.latest = self.latest.checked_add(1).unwrap_or(1);
         let hop = Hop { island: self.island, generation, evaluations };
-        self.routes.insert(self.latest, route.then(hop));
+        // That is the end, until the numbers wrap round.
+        let place = self.routes.partition_point(|own| own.0 < self.latest);
+        self.routes.insert(place, (self.latest, route.then(hop)));
         Line::of_migrant(self.latest)
     }
 
@@ -136,7 +143,7 @@ impl Lineage {
             let mut numbers = Vec::from_iter(living.map(Line::migrant));
             numbers.dedup();
             numbers.sort_unstable();
-            self.routes.retain(|number, _| numbers.binary_search(number).is_ok());
+            self.routes.retain(|(number, _)| numbers.binary_search(number).is_ok());
             self.living = self.routes.len();
         }
     }

@@ -113,13 +113,13 @@ impl Search for Generations<'_> {
         self.places.clear();
         self.places.extend(0..members.len() as u32);
         candidates.extend_from(members, &self.places);
-        self.crowding.rank(candidates);
+        self.crowding.rank(candidates, members.len());
         self.survive(members);
         Ok(())
     }
 
     fn rank(&mut self, population: &mut Population, _: &mut Context<'_>) {
-        self.crowding.rank(population);
+        self.crowding.rank(population, population.len());
     }
 
     fn save(&self) -> Vec<u8> {
@@ -140,10 +140,19 @@ struct Crowding {
 
 impl Crowding {
     /// Gives each feasible member a cost that orders it by its front, and within that by crowding.
-    fn rank(&mut self, population: &mut Population) {
+    /// Fronts that follow the first `wanted` members get no crowding.
+    fn rank(&mut self, population: &mut Population, wanted: usize) {
         let points = population.points().into_owned();
         let width = points.len() / population.len().max(1);
+        let mut ranked = 0;
         for (number, front) in population.fronts().iter().enumerate() {
+            if ranked >= wanted {
+                front
+                    .iter()
+                    .for_each(|&member| population.set_cost(member as usize, number as f64));
+                continue;
+            }
+            ranked += front.len();
             let distances = match width {
                 // A width that is known here unrolls the comparisons.
                 2 => self.distances(&points, 2, front),

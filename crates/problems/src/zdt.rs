@@ -98,13 +98,14 @@ impl Problem for Benchmark {
     fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
         let (others, scores) = (1..self.shape.length(), scores.numbers_mut().as_chunks_mut().0);
         let count = others.len() as f64;
-        let found = |genome: usize, sum| {
-            scores[genome] = zdt(self.function, batch.row::<f64>(genome)[0], sum, count);
-        };
+        let found = |genome: usize, sum| scores[genome] = [batch.row(genome)[0], sum];
         vectorised!(match self.function {
             Function::Zdt4 => sums::of_genes(batch, others, rippled, found),
             _ => sums::of_genes(batch, others, |x| x, found),
         });
+        for score in scores {
+            *score = zdt(self.function, score[0], score[1], count);
+        }
         Ok(())
     }
 }

@@ -240,7 +240,9 @@ pub(super) fn ask(
     scores: &mut Scores,
 ) -> Result<(), Error> {
     problem.evaluate(genomes, scores)?;
-    let all_finite = scores.numbers.iter().fold(true, |finite, number| finite & number.is_finite());
+    // Only a number that is not finite carries into the sign bit.
+    let carry = |number: &f64| number.abs().to_bits() + f64::MIN_POSITIVE.to_bits();
+    let all_finite = scores.numbers.iter().map(carry).fold(0, |all, own| all | own) >> 63 == 0;
     if all_finite && scores.failures.is_empty() {
         return Ok(());
     }

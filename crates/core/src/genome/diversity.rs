@@ -1,5 +1,7 @@
 //! How unlike a population's members are.
 
+use std::array::from_fn;
+
 use bytemuck::cast_slice;
 
 use super::raw::{Block, Gene, Raw};
@@ -15,12 +17,17 @@ pub fn diversity(batch: &Batch) -> f64 {
     if comparisons == 0 {
         return 0.0;
     }
-    let total = match shape.genes() {
-        Genes::Bits => vectorised!(over_pairs(batch, differing_bits)),
-        Genes::Reals { min, max } => vectorised!(over_pairs(batch, real_distance)) / (max - min),
-        Genes::Mixed => mixed_distances(batch),
-        _ => with_gene_type!(shape, G => vectorised!(over_pairs(batch, differing_genes::<G>))),
-    };
+    let mut total = 0.0;
+    match shape.genes() {
+        Genes::Bits => vectorised!(for (a, b) in all_pairs(batch) {
+            total += differing_bits(a, b);
+        }),
+        Genes::Reals { min, max } => total = vectorised!(real_distances(batch)) / (max - min),
+        Genes::Mixed => total = mixed_distances(batch),
+        _ => with_gene_type!(shape, G => vectorised!(for (a, b) in all_pairs(batch) {
+            total += differing_genes::<G>(a, b);
+        })),
+    }
     total / comparisons as f64
 }
 
@@ -37,7 +44,7 @@ pub fn distance(a: Genome<'_>, b: Genome<'_>) -> f64 {
     };
     match shape.genes() {
         Genes::Bits => blocks(differing_bits),
-        Genes::Reals { min, max } => blocks(real_distance) / (max - min),
+        Genes::Reals { min, max } => blocks(|a, b| real_distance([0.0; 4], a, b)) / (max - min),
         Genes::Mixed => a.reals().iter().zip(b.reals()).enumerate().map(of_variable).sum(),
         _ => with_gene_type!(shape, G => blocks(differing_genes::<G>)),
     }
@@ -57,17 +64,34 @@ fn mixed_distances(batch: &Batch) -> f64 {
             *place = if variable.is_choice() { 0.0 } else { variable.to_unit(*place) };
         }
     }
-    vectorised!(over_pairs(&places, real_distance)) + unlike_choices as f64
+    vectorised!(real_distances(&places)) + unlike_choices as f64
 }
 
-/// Sums a measure over all pairs. The pairs that lie equally far apart are one long comparison of
-/// the buffer with itself.
+/// The pairs that lie equally far apart are one long comparison of the buffer with itself.
 #[inline(always)]
-fn over_pairs(batch: &Batch, measure: impl Fn(&[Block], &[Block]) -> f64) -> f64 {
+fn all_pairs(batch: &Batch) -> impl Iterator<Item = (&[Block], &[Block])> {
+    let (blocks, stride) = (batch.buffer::<Block>(), batch.stride::<Block>());
+    (1..batch.len()).map(move |apart| (&blocks[..blocks.len() - apart * stride], &blocks[apart * stride..]))
+}
+
+/// Sums [`real_distance`] over [all pairs](all_pairs), four comparisons at a time, as each waits for
+/// its own sums.
+#[inline(always)]
+fn real_distances(batch: &Batch) -> f64 {
     let (blocks, stride) = (batch.buffer::<Block>(), batch.stride::<Block>());
     let mut total = 0.0;
-    for apart in 1..batch.len() {
-        total += measure(&blocks[..blocks.len() - apart * stride], &blocks[apart * stride..]);
+    for nearest in (1..batch.len()).step_by(4) {
+        let others: [_; 4] = from_fn(|step| &blocks[blocks.len().min((nearest + step) * stride)..]);
+        let (mut sums, common) = ([[0.0; 4]; 4], others[3].len());
+        for (at, block) in blocks[..common].iter().enumerate() {
+            keep_passes_apart();
+            for (sums, others) in sums.iter_mut().zip(others) {
+                add_distances(sums, block, &others[..common][at]);
+            }
+        }
+        for (sums, others) in sums.into_iter().zip(others) {
+            total += real_distance(sums, &blocks[common..], &others[common..]);
+        }
     }
     total
 }
@@ -101,14 +125,16 @@ fn differing_genes<G: Gene>(a: &[Block], b: &[Block]) -> f64 {
 }
 
 #[inline(always)]
-fn real_distance(a: &[Block], b: &[Block]) -> f64 {
-    let mut sums = [0.0; 4];
-    for (a, b) in a.iter().zip(b) {
-        for (lane, sum) in sums.iter_mut().enumerate() {
-            *sum += (f64::from_bits(a.0[lane]) - f64::from_bits(b.0[lane])).abs();
-        }
-    }
+fn real_distance(mut sums: [f64; 4], a: &[Block], b: &[Block]) -> f64 {
+    a.iter().zip(b).for_each(|(a, b)| add_distances(&mut sums, a, b));
     sums.iter().sum()
+}
+
+#[inline(always)]
+fn add_distances(sums: &mut [f64; 4], a: &Block, b: &Block) {
+    for (lane, sum) in sums.iter_mut().enumerate() {
+        *sum += (f64::from_bits(a.0[lane]) - f64::from_bits(b.0[lane])).abs();
+    }
 }
 
 #[cfg(test)]

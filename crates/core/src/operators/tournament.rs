@@ -1,8 +1,13 @@
 //! Tournament selection. All tournaments go round by round, so that the processor overlaps them.
 
+use std::array::from_fn;
+
+use fearless_simd::prelude::*;
+
 use super::{Context, Selection, room};
 use crate::kinds::{Kind, Parameter};
 use crate::random::scale;
+use crate::ranking::grade;
 use crate::simd::keep_passes_apart;
 use crate::vectorised;
 
@@ -10,6 +15,8 @@ use crate::vectorised;
 const LANES: usize = 32;
 /// So many rounds are drawn and played at once.
 const ROUNDS: usize = 3;
+/// One shuffle looks among so many grades.
+const PAGE: usize = 16;
 
 /// Tournaments of this size.
 pub fn tournament(size: usize) -> Box<dyn Selection> {
@@ -28,36 +35,61 @@ impl Tournament {
         |arguments, _| Ok(Box::new(Self { size: arguments.count("size") })),
     );
 
-    /// The earlier entrant wins a tie.
-    fn select_by_costs(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
-        let padded = parents.len().next_multiple_of(LANES);
+    /// The earlier entrant wins a tie. Grades change no winner, and are only faster.
+    #[inline(always)]
+    fn play<S: Simd>(
+        &self,
+        simd: S,
+        costs: &[f64],
+        most_graded: usize,
+        parents: &mut [usize],
+        context: &mut Context<'_>,
+    ) {
+        let (padded, width) = (parents.len().next_multiple_of(LANES), S::u8s::LEN);
+        let is_worth_grading = self.size <= ROUNDS && costs.len() <= most_graded;
+        let graded = if is_worth_grading { costs.len().next_multiple_of(PAGE) } else { 0 };
+        let grades = room(&mut context.scratch.marks, graded);
+        let has_grades = is_worth_grading && grade(costs, grades);
         for first in (0..self.size).step_by(ROUNDS) {
             let rounds = ROUNDS.min(self.size - first);
-            let words = room(&mut context.scratch.words, rounds * padded / 2);
-            context.random.fill(words);
-            let (draws, is_first) = (bytemuck::cast_slice_mut(words), first == 0);
-            vectorised!({
-                to_entrants(draws, costs.len());
-                match rounds {
-                    1 => play::<1>(is_first, costs, draws, parents),
-                    2 => play::<2>(is_first, costs, draws, parents),
-                    _ => play::<ROUNDS>(is_first, costs, draws, parents),
+            // The last vector may reach past the draws.
+            let words = room(&mut context.scratch.words, (rounds * padded + LANES) / 2);
+            context.random.fill(&mut words[..rounds * padded / 2]);
+            let (entrants, is_first) = (bytemuck::cast_slice_mut(words), first == 0);
+            to_entrants(&mut entrants[..rounds * padded], costs.len());
+            if has_grades {
+                for (vector, winners) in parents.chunks_mut(width).enumerate() {
+                    // To play a round twice changes nothing.
+                    let start = |round: usize| round.min(rounds - 1) * padded + vector * width;
+                    play_by_grades(
+                        simd,
+                        grades,
+                        from_fn(|round| &entrants[start(round)..][..width]),
+                        winners,
+                    );
                 }
-            });
+                return;
+            }
+            let entrants = &entrants[..rounds * padded];
+            match rounds {
+                1 => play::<1>(is_first, costs, entrants, parents),
+                2 => play::<2>(is_first, costs, entrants, parents),
+                _ => play::<ROUNDS>(is_first, costs, entrants, parents),
+            }
         }
     }
 }
 
 impl Selection for Tournament {
     fn select(&self, costs: &[f64], parents: &mut [usize], context: &mut Context<'_>) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = crate::simd::avx512()
-            && by_grades::select(simd, self.size, costs, parents, context)
-        {
-            return;
-        }
-        self.select_by_costs(costs, parents, context);
+        vectorised!(simd => self.play(simd, costs, most_graded(simd), parents, context));
     }
+}
+
+/// Beyond this many members, looking up each cost is faster than going through all pages of grades.
+#[inline(always)]
+fn most_graded<S: Simd>(_: S) -> usize {
+    PAGE * S::u8s::LEN
 }
 
 #[inline(always)]
@@ -77,7 +109,7 @@ fn play<const COUNT: usize>(
     winners: &mut [usize],
 ) {
     let (padded, count) = (entrants.len() / COUNT, winners.len());
-    let rounds: [&[u32]; COUNT] = std::array::from_fn(|round| &entrants[round * padded..][..count]);
+    let rounds: [&[u32]; COUNT] = from_fn(|round| &entrants[round * padded..][..count]);
     for tournament in 0..count {
         let entrant = |round: usize| rounds[round][tournament] as usize;
         let mut winner = if is_first { entrant(0) } else { winners[tournament] };
@@ -91,92 +123,44 @@ fn play<const COUNT: usize>(
     }
 }
 
-/// The same tournaments where the costs are whole numbers, whose grades fit a few registers.
-#[cfg(target_arch = "x86_64")]
-mod by_grades {
-    use std::arch::x86_64::*;
-
-    use bytemuck::cast;
-    use fearless_simd::kernel;
-
-    use super::{Context, LANES, ROUNDS, room};
-    use crate::ranking::grade;
-    use crate::simd::table::{PAGE, look_up};
-
-    /// Beyond this many members, looking up each cost is faster.
-    const MOST_MEMBERS: usize = 32 * PAGE;
-
-    kernel!(
-        /// Says whether it could choose the parents. If not, it has drawn nothing.
-        pub fn select(
-            simd: Avx512,
-            size: usize,
-            costs: &[f64],
-            parents: &mut [usize],
-            context: &mut Context<'_>,
-        ) -> bool {
-            if costs.len() > MOST_MEMBERS {
-                return false;
-            }
-            let (pages, padded) =
-                (costs.len().div_ceil(PAGE), parents.len().next_multiple_of(LANES));
-            let shorts = room(&mut context.scratch.indices, pages * PAGE / 2 + padded);
-            let (grades, leaders) = bytemuck::cast_slice_mut(shorts).split_at_mut(pages * PAGE);
-            if !grade(costs.iter().copied(), grades) {
-                return false;
-            }
-            let pages: &[[u16; PAGE]] = grades.as_chunks().0;
-            // Each vector of winners so far, and their grades.
-            let leaders: &mut [[[u16; LANES]; 2]] = bytemuck::cast_slice_mut(leaders);
-
-            let words = room(&mut context.scratch.words, ROUNDS * padded / 2);
-            for round in 0..size {
-                if round % ROUNDS == 0 {
-                    context.random.fill(&mut words[..ROUNDS.min(size - round) * padded / 2]);
-                }
-                let own = words[round % ROUNDS * padded / 2..].as_chunks().0;
-                for (leaders, &draws) in leaders.iter_mut().zip(own) {
-                    let entrants = entrants(simd, draws, costs.len());
-                    let grades = look_up(simd, pages, entrants);
-                    let [winners, best]: [__m512i; 2] = cast(*leaders);
-                    let wins =
-                        if round == 0 { u32::MAX } else { _mm512_cmplt_epu16_mask(grades, best) };
-                    *leaders = cast([
-                        _mm512_mask_blend_epi16(wins, winners, entrants),
-                        _mm512_mask_blend_epi16(wins, best, grades),
-                    ]);
-                }
-            }
-            let (whole, rest) = parents.as_chunks_mut::<LANES>();
-            for (parents, [winners, _]) in whole.iter_mut().zip(&*leaders) {
-                crate::simd::keep_passes_apart();
-                parents
-                    .iter_mut()
-                    .zip(winners)
-                    .for_each(|(parent, &winner)| *parent = winner.into());
-            }
-            if let Some([winners, _]) = leaders.get(whole.len()) {
-                rest.iter_mut().zip(winners).for_each(|(parent, &winner)| *parent = winner.into());
-            }
-            true
+/// The same rounds for the tournaments of one vector, where the costs have `grades`.
+#[inline(always)]
+fn play_by_grades<S: Simd>(
+    simd: S,
+    grades: &[u8],
+    rounds: [&[u32]; ROUNDS],
+    winners: &mut [usize],
+) {
+    let zero = S::u8s::splat(simd, 0);
+    let (mut pages, mut places, mut found) = ([zero; ROUNDS], [zero; ROUNDS], [zero; ROUNDS]);
+    for (round, entrants) in rounds.into_iter().enumerate() {
+        let mut shorts = [S::u16s::splat(simd, 0); 2];
+        for (shorts, entrants) in shorts.iter_mut().zip(entrants.chunks_exact(S::u16s::LEN)) {
+            let (low, high) = entrants.split_at(S::u32s::LEN);
+            *shorts =
+                S::u32s::from_slice(simd, low).relaxed_narrow(S::u32s::from_slice(simd, high));
         }
-    );
-
-    kernel!(
-        /// Scales each 32 random bits to a member, by halves: (high 2^16 + low) members / 2^32.
-        #[inline(always)]
-        fn entrants(simd: Avx512, draws: [u64; LANES / 2], members: usize) -> __m512i {
-            let [first, second]: [__m512i; 2] = cast(draws);
-            let evens: __m512i = cast(std::array::from_fn::<u16, LANES, _>(|lane| 2 * lane as u16));
-            let (one, members) = (_mm512_set1_epi16(1), _mm512_set1_epi16(members as i16));
-            let low = _mm512_permutex2var_epi16(first, evens, second);
-            let high = _mm512_permutex2var_epi16(first, _mm512_add_epi16(evens, one), second);
-            let (whole, part) =
-                (_mm512_mulhi_epu16(high, members), _mm512_mullo_epi16(high, members));
-            let sum = _mm512_add_epi16(part, _mm512_mulhi_epu16(low, members));
-            _mm512_mask_add_epi16(whole, _mm512_cmplt_epu16_mask(sum, part), whole, one)
+        pages[round] = (shorts[0] >> 4).relaxed_narrow(shorts[1] >> 4);
+        places[round] = (shorts[0] & 15).relaxed_narrow(shorts[1] & 15);
+    }
+    for (page, &grades) in (0..u8::MAX).zip(grades.as_chunks::<PAGE>().0) {
+        let grades = S::u8s::block_splat(grades.simd_into(simd));
+        for round in 0..ROUNDS {
+            let own = grades.swizzle_dyn_within_blocks(places[round]);
+            found[round] |= pages[round].simd_eq(page).select(own, zero);
         }
-    );
+    }
+    let (mut page, mut place, mut lowest) = (pages[0], places[0], found[0]);
+    for round in 1..ROUNDS {
+        let wins = found[round].simd_lt(lowest);
+        (page, place) = (wins.select(pages[round], page), wins.select(places[round], place));
+        lowest = lowest.min(found[round]);
+    }
+    let (pages, places) = (page.widen(), place.widen());
+    let mut members = [0; 64];
+    (pages.0 << 4 | places.0).store_slice(&mut members[..S::u16s::LEN]);
+    (pages.1 << 4 | places.1).store_slice(&mut members[S::u16s::LEN..S::u8s::LEN]);
+    winners.iter_mut().zip(&members).for_each(|(winner, &member)| *winner = member.into());
 }
 
 #[cfg(test)]
@@ -189,14 +173,16 @@ mod tests {
     #[test]
     fn grades_choose_the_parents_that_costs_do() {
         let (problem, mut random) = (Formula::on(Shape::bits(1)), Random::new(1));
-        for members in [1, 5, 63, 64, 65, 300, 2048, 2049] {
-            for (size, count, spread) in [(1, 7, 9), (2, 64, 2), (3, 999, 5000), (9, 33, 50_000)] {
+        for members in [1, 5, 63, 64, 65, 300, 512, 1024, 1025] {
+            for (size, count, spread) in
+                [(1, 7, 9), (2, 64, 2), (3, 999, 128), (3, 70, 5000), (9, 33, 50_000)]
+            {
                 let costs: Vec<f64> =
                     (0..members).map(|_| random.below(spread) as f64 - 3.0).collect();
                 let [mut chosen, mut plain] = [(); 2].map(|()| vec![0; count]);
                 let tournament = Tournament { size };
                 tournament.select(&costs, &mut chosen, &mut Context::new(&problem, 2));
-                tournament.select_by_costs(&costs, &mut plain, &mut Context::new(&problem, 2));
+                vectorised!(simd => tournament.play(simd, &costs, 0, &mut plain, &mut Context::new(&problem, 2)));
                 assert_eq!(chosen, plain, "{members} members");
             }
         }

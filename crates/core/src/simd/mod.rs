@@ -3,8 +3,6 @@
 //! A kernel is compiled once for each level. Rust never fuses or reorders floating-point
 //! operations, so every level gives the same bits.
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) mod table;
 mod transpose;
 
 use std::sync::LazyLock;

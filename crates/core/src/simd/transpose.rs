@@ -1,50 +1,96 @@
 //! Puts genomes side by side, one in each lane, for kernels that one genome cannot fill.
 
-use fearless_simd::prelude::*;
+use std::array::from_fn;
 
-/// Turns up to `LANES` genomes into `rows`, each with one byte of every genome. `LANES` is 16, 32 or
-/// 64. `rows` and `spare` are as long as that many genomes, and lanes without one get left-overs.
+use crate::genome::raw::Block;
+
+/// So many genomes are turned at once.
+const SIDE: usize = 16;
+const BLOCK: usize = size_of::<Block>();
+
+/// Turns up to `LANES` genomes into `rows`, each with one byte of every genome. There are as many
+/// rows as a genome has bytes, and lanes without a genome get left-overs.
 #[inline(always)]
-pub fn transpose<S: Simd, const LANES: usize>(
-    simd: S,
-    genomes: &[u8],
-    rows: &mut [u8],
-    spare: &mut [u8],
-) {
-    let whole = if genomes.len() == rows.len() {
-        genomes
-    } else {
-        rows[..genomes.len()].copy_from_slice(genomes);
-        &*rows
-    };
-    match LANES {
-        16 | 32 => interleave::<S, 4>(simd, whole, spare),
-        _ => interleave::<S, 8>(simd, whole, spare),
+pub fn transpose<const LANES: usize>(genomes: &[u8], rows: &mut [[u8; LANES]]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(simd) = super::avx2() {
+        return avx2::transpose(simd, genomes, rows);
     }
-    match LANES {
-        16 => interleave::<S, 4>(simd, spare, rows),
-        _ => interleave::<S, 8>(simd, spare, rows),
+    plain(genomes, rows);
+}
+
+fn plain<const LANES: usize>(genomes: &[u8], rows: &mut [[u8; LANES]]) {
+    use fearless_simd::prelude::*;
+
+    crate::vectorised!(simd => {
+        let load = |bytes: [u8; BLOCK]| super::u8x32::load_array(simd, bytes).split().into();
+        by_tiles(genomes, rows, load, |[a, b]: [_; 2], [c, d]| {
+            let ((low, high), (other_low, other_high)) = (a.interleave(c), b.interleave(d));
+            [[low, other_low], [high, other_high]]
+        }, |halves| halves.map(|half| half.to_array()));
+    });
+}
+
+/// A block of each of 16 genomes is two squares of bytes. Four rounds of interleaving turn both.
+#[inline(always)]
+fn by_tiles<const LANES: usize, Vector: Copy>(
+    genomes: &[u8],
+    rows: &mut [[u8; LANES]],
+    load: impl Fn([u8; BLOCK]) -> Vector,
+    interleave_halves: impl Fn(Vector, Vector) -> [Vector; 2],
+    halves: impl Fn(Vector) -> [[u8; SIDE]; 2],
+) {
+    let (blocks, rows) = (genomes.as_chunks::<BLOCK>().0, rows.as_chunks_mut::<BLOCK>().0);
+    let stride = rows.len();
+    for (tile, blocks) in (0..LANES / SIDE).zip(blocks.chunks(SIDE * stride)) {
+        for (block, rows) in rows.iter_mut().enumerate() {
+            let mut vectors = [load([0; BLOCK]); SIDE];
+            for (genome, vector) in vectors.iter_mut().enumerate() {
+                *vector = load(blocks[(genome * stride + block).min(blocks.len() - 1)]);
+            }
+            for _ in 0..SIDE.ilog2() {
+                let pairs: [_; SIDE / 2] =
+                    from_fn(|at| interleave_halves(vectors[at], vectors[at + SIDE / 2]));
+                vectors.copy_from_slice(pairs.as_flattened());
+            }
+            for (byte, vector) in vectors.into_iter().enumerate() {
+                for (half, bytes) in halves(vector).into_iter().enumerate() {
+                    rows[SIDE * half + byte].as_chunks_mut().0[tile] = bytes;
+                }
+            }
+        }
     }
 }
 
-/// Cuts `from` into equal parts, and deals out their bytes in turn.
-#[inline(always)]
-fn interleave<S: Simd, const PARTS: usize>(simd: S, from: &[u8], to: &mut [u8]) {
-    let (width, part) = (S::u8s::LEN, from.len() / PARTS);
-    for (place, to) in (0..part / width).zip(to.chunks_exact_mut(PARTS * width)) {
-        let mut vectors = [S::u8s::splat(simd, 0); PARTS];
-        for (index, vector) in vectors.iter_mut().enumerate() {
-            *vector = S::u8s::from_slice(simd, &from[index * part..][place * width..][..width]);
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    fearless_simd::kernel!(
+        pub fn transpose<const LANES: usize>(simd: Avx2, genomes: &[u8], rows: &mut [[u8; LANES]]) {
+            let interleave = |a, b| [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)];
+            super::by_tiles(genomes, rows, cast, interleave, cast);
         }
-        for _ in 0..PARTS.ilog2() {
-            let before = vectors;
-            for pair in 0..PARTS / 2 {
-                (vectors[2 * pair], vectors[2 * pair + 1]) =
-                    before[pair].interleave(before[pair + PARTS / 2]);
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_row_has_its_byte_of_every_genome() {
+        for (count, stride) in [(1, 32), (16, 64), (17, 32), (50, 96), (64, 32)] {
+            let genomes = Vec::from_iter((0..count * stride).map(|at| (at % 251) as u8));
+            for turn in [transpose::<64>, plain::<64>] {
+                let mut rows = vec![[0; 64]; stride];
+                turn(&genomes, &mut rows);
+                assert!(
+                    (0..count * stride).all(|at| rows[at % stride][at / stride] == genomes[at])
+                );
             }
-        }
-        for (vector, to) in vectors.into_iter().zip(to.chunks_exact_mut(width)) {
-            vector.store_slice(to);
         }
     }
 }

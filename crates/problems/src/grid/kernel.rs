@@ -120,13 +120,8 @@ impl Kernel {
             + SimdWiden<S, Widened: SimdInt<S, Element = u16>>,
     {
         let (digits, sets) = scratch.split_at_mut(LANES * (stride + self.size));
-        transpose::<S, LANES>(
-            simd,
-            genomes,
-            &mut digits[..LANES * stride],
-            &mut sets[..LANES * stride],
-        );
         let digits = digits.as_chunks_mut::<LANES>().0;
+        transpose(genomes, &mut digits[..stride]);
         let sets = &mut sets.as_chunks_mut::<LANES>().0.as_chunks_mut::<BYTES>().0[..self.genes];
         let zero = V::splat(simd, 0);
         let bit_of = V::load_array(simd, const { bits_of_digits() });
@@ -176,13 +171,12 @@ impl Kernel {
         }
 
         let rules = (self.units.len() * self.size + self.signs.len()) as i32;
-        let mut conflicts = [0.0; LANES];
-        for (half, kept) in conflicts.chunks_exact_mut(LANES / 2).zip([kept.0, kept.1]) {
-            for (conflicts, &kept) in half.iter_mut().zip(kept.as_slice()) {
-                *conflicts = (rules - i32::from(kept)).into();
-            }
+        let mut totals = [0; LANES];
+        kept.0.store_slice(&mut totals[..LANES / 2]);
+        kept.1.store_slice(&mut totals[LANES / 2..]);
+        for (score, &kept) in scores.iter_mut().zip(&totals) {
+            *score = (rules - i32::from(kept)).into();
         }
-        scores.copy_from_slice(&conflicts[..scores.len()]);
     }
 }
 

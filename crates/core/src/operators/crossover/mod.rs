@@ -9,6 +9,7 @@ mod order_avx512;
 #[cfg(target_arch = "x86_64")]
 mod order_long;
 mod ordering;
+mod pmx_rows;
 mod positional;
 mod real;
 

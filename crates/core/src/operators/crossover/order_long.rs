@@ -11,8 +11,9 @@ use super::stretch;
 use crate::genome::Batch;
 use crate::genome::raw::{Block, Raw};
 use crate::operators::{Context, Crossover, Mating, room};
-use crate::simd::table::{PAGE, look_up};
 
+/// A look-up takes a step for each so many entries of the table.
+const PAGE: usize = 64;
 /// A page of the table holds a bit for each of so many values.
 const VALUES_IN_PAGE: usize = 16 * PAGE;
 /// Beyond this many genes, looking up each on its own is faster.
@@ -30,14 +31,19 @@ impl Crossover for Order {
     ) {
         let length = parents.shape().length();
         let values = length.next_multiple_of(VALUES_IN_PAGE);
-        let marks = room(&mut context.scratch.marks, values);
+        // A table that any gene can index spares bounds checks.
+        let marks = room(&mut context.scratch.marks, 1 << u16::BITS);
         let wanted = room(&mut context.scratch.words, values / 64);
         let others: &mut [u16] = cast_slice_mut(room(&mut context.scratch.indices, length + 32));
         for mating in matings {
             let (kept, first) =
                 (stretch(length, &mut context.random), parents.row::<u16>(mating.first));
-            marks.fill(1);
-            first[kept.clone()].iter().for_each(|&value| marks[usize::from(value)] = 0);
+            marks[..values].fill(1);
+            let (groups, rest) = first[kept.clone()].as_chunks::<8>();
+            for group in groups {
+                group.iter().for_each(|&value| marks[usize::from(value)] = 0);
+            }
+            rest.iter().for_each(|&value| marks[usize::from(value)] = 0);
             let resume =
                 filter(self.0, parents.row(mating.second), kept.end, marks, wanted, others);
 
@@ -46,7 +52,8 @@ impl Crossover for Order {
             others.copy_within(..resume, count);
             let (tail, head) = others[resume..][..count].split_at(length - kept.end);
             let child = children.row_mut::<u16>(mating.child);
-            child.copy_from_slice(first);
+            child[kept.clone()].copy_from_slice(&first[kept.clone()]);
+            child[length..].fill(0);
             child[kept.end..length].copy_from_slice(tail);
             child[..kept.start].copy_from_slice(head);
         }
@@ -82,5 +89,21 @@ kernel!(
             before_end += _bzhi_u32(is_wanted, early).count_ones() as usize;
         }
         before_end
+    }
+);
+
+kernel!(
+    /// The entries at these indices, each of 16 bits.
+    #[inline(always)]
+    fn look_up(simd: Avx512, pages: &[[u16; PAGE]], indices: __m512i) -> __m512i {
+        let (mut entries, mut start) = (_mm512_setzero_si512(), _mm512_setzero_si512());
+        for &page in pages {
+            let [low, high]: [__m512i; 2] = cast(page);
+            let found = _mm512_permutex2var_epi16(low, indices, high);
+            entries =
+                _mm512_mask_blend_epi16(_mm512_cmpge_epu16_mask(indices, start), entries, found);
+            start = _mm512_add_epi16(start, _mm512_set1_epi16(PAGE as i16));
+        }
+        entries
     }
 );

@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use super::pmx_rows::ShortRows;
 use super::stretch;
 use crate::genome::raw::{Gene, Raw};
 use crate::genome::{Batch, Genes, Shape};
@@ -48,7 +49,10 @@ pub(super) const PARTIALLY_MAPPED: Kind = Kind::crossover(
     "pmx",
     "the second parent, with a stretch of the first swapped into place",
     &[],
-    |_, problem| RowByRow::boxed(problem, PartiallyMapped),
+    |_, problem| match ShortRows::new(&problem.describe().shape) {
+        Some(faster) => Ok(Box::new(faster)),
+        None => RowByRow::boxed(problem, PartiallyMapped),
+    },
 );
 
 pub(super) const CYCLE: Kind =
@@ -165,7 +169,7 @@ pub(super) fn order<G: Gene>(family: Family<'_, G>, kept: Range<usize>, context:
 }
 
 /// Goldberg and Lingle's partially mapped crossover.
-struct PartiallyMapped;
+pub(super) struct PartiallyMapped;
 
 impl Recombination for PartiallyMapped {
     fn recombine<G: Gene>(&self, family: Family<'_, G>, context: &mut Context<'_>) {
