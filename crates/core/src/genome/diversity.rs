@@ -71,7 +71,8 @@ fn mixed_distances(batch: &Batch) -> f64 {
 #[inline(always)]
 fn all_pairs(batch: &Batch) -> impl Iterator<Item = (&[Block], &[Block])> {
     let (blocks, stride) = (batch.buffer::<Block>(), batch.stride::<Block>());
-    (1..batch.len()).map(move |apart| (&blocks[..blocks.len() - apart * stride], &blocks[apart * stride..]))
+    (1..batch.len())
+        .map(move |apart| (&blocks[..blocks.len() - apart * stride], &blocks[apart * stride..]))
 }
 
 /// Sums [`real_distance`] over [all pairs](all_pairs), four comparisons at a time, as each waits for

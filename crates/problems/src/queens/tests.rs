@@ -19,7 +19,7 @@ fn surplus(columns: &[f64]) -> f64 {
 
 #[test]
 fn each_kernel_agrees_with_the_rules() {
-    for size in [1, 4, 13, 32, 33, 64, 65, 128, 129, 193, 256, 257, 700] {
+    for size in [1, 4, 13, 32, 33, 64, 65, 96, 100, 128, 129, 193, 224, 256, 257, 700] {
         let [by_pairs, by_surplus] =
             [true, false].map(|counts_pairs| Queens { size, counts_pairs });
         assert_scores(&by_pairs, pairs);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::KINDS;
 use super::ordering::{self, Family};
+use super::pmx_rows::ShortRows;
 use crate::Random;
 use crate::genome::raw::Raw;
 use crate::genome::{Batch, Genes, Shape};
@@ -105,6 +106,22 @@ fn the_vector_kernels_of_order_equal_the_plain_one() {
             let children = cross(&*kernel, &parents, 99);
             assert_eq!(children.buffer::<u64>(), plain.buffer::<u64>(), "{length}");
         }
+    }
+}
+
+#[test]
+fn the_vector_kernel_of_pmx_equals_the_plain_one() {
+    let mut random = Random::new(6);
+    for longest in (2..=16).cycle().take(200) {
+        let row = |random: &mut Random| (200..).take(random.below(longest + 1)).collect();
+        let rows = Vec::from_iter((0..1 + random.below(20)).map(|_| row(&mut random)));
+        let shape = Shape::permuted_rows(&rows);
+        let parents = random_batch(&shape, 20, &mut random);
+        let kernel = ShortRows::new(&shape).unwrap();
+        let plain =
+            ordering::RowByRow::boxed(&Formula::on(shape), ordering::PartiallyMapped).unwrap();
+        let [fast, plain] = [&kernel, &*plain].map(|own: &dyn Crossover| cross(own, &parents, 99));
+        assert_eq!(fast.buffer::<u64>(), plain.buffer::<u64>(), "{rows:?}");
     }
 }
 

@@ -41,7 +41,7 @@ fn score_with<S: Simd>(
 ) -> bool {
     let (stride, lanes) = (batch.stride::<u8>(), S::u8s::LEN.min(scores.len()));
     let in_words = words::fit::<S>(size);
-    let pays = if counts_pairs { 4 * size <= 7 * lanes } else { in_words || size <= 8 * lanes };
+    let pays = if counts_pairs { 4 * size <= 7 * lanes } else { in_words || size <= 7 * lanes };
     if !pays {
         return false;
     }
