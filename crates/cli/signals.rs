@@ -1,5 +1,6 @@
 //! What Ctrl-C and SIGTERM do.
 
+use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,10 +21,12 @@ fn unhandled(error: std::io::Error) -> Failure {
 /// Where an allocation fails, Rust prints its size and aborts. This makes that an ordinary failure,
 /// with exit status 1 and no core dump.
 pub fn fail_on_abort() -> Result<(), Failure> {
+    exit_on(SIGABRT, Exit::Failed)
+}
+
+fn exit_on(signal: c_int, exit: Exit) -> Result<(), Failure> {
     let always = Arc::new(AtomicBool::new(true));
-    flag::register_conditional_shutdown(SIGABRT, Exit::Failed as i32, always)
-        .map(drop)
-        .map_err(unhandled)
+    flag::register_conditional_shutdown(signal, exit as i32, always).map(drop).map_err(unhandled)
 }
 
 /// How long a command gets to save its work.
@@ -70,13 +73,5 @@ pub fn request_stop(required: Option<Arc<AtomicBool>>) -> Result<Arc<AtomicBool>
 
 /// For any other command: the signals end the process at once.
 pub fn exit_at_once() -> Result<(), Failure> {
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(
-            signal,
-            Exit::Interrupted as i32,
-            Arc::new(AtomicBool::new(true)),
-        )
-        .map_err(unhandled)?;
-    }
-    Ok(())
+    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| exit_on(signal, Exit::Interrupted))
 }

@@ -6,7 +6,7 @@ use archipel_report::{Format, Question, Report, Source};
 use archipel_study::Failure;
 use clap::Args;
 
-use super::Exit;
+use super::{Exit, whole_number};
 use crate::output;
 
 /// Say which algorithm is better, by how much, and how sure that is
@@ -24,7 +24,7 @@ pub struct Compare {
     #[arg(long, value_name = "ALGORITHM")]
     baseline: Option<String>,
     /// Judge the runs as if the budget had been N evaluations
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
     budget: Option<u64>,
     /// Use only the settings that have this value; may be repeated
     #[arg(long = "where", value_name = "KEY=VALUE", value_parser = key_and_value)]
@@ -50,13 +50,6 @@ impl Compare {
         output::print(&report.render(format)?)?;
         Ok(Exit::Done)
     }
-}
-
-/// A whole number, which a study may write as `1e5` or `100_000` too.
-fn count(text: &str) -> Result<u64, &'static str> {
-    let number = text.replace('_', "").parse::<f64>().ok();
-    let whole = number.filter(|number| number.fract() == 0.0 && *number >= 1.0);
-    whole.map(|number| number as u64).ok_or("it needs a whole number of at least 1")
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

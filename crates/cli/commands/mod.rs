@@ -102,6 +102,13 @@ impl Command {
     }
 }
 
+/// A whole number, which a study may write as `1e5` or `100_000` too.
+fn whole_number(text: &str) -> Result<u64, &'static str> {
+    let number = text.replace('_', "").parse::<f64>().ok();
+    let whole = number.filter(|number| number.fract() == 0.0 && (1.0..1e18).contains(number));
+    whole.map(|number| number as u64).ok_or("it must be a whole number above 0")
+}
+
 #[derive(Args)]
 struct Threads {
     /// How many threads to use [default: one for each core]

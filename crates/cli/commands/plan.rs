@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use archipel_report::{columns, counted, thousands};
-use archipel_runner::{CostEstimate, Outlook, Runner};
+use archipel_results::{Admission, Folder, JournalRuns, Manifest};
+use archipel_runner::{CostEstimate, Runner};
 use archipel_study::{Algorithm, Failure, Registry, Study};
 use clap::Args;
 use indicatif::DecimalBytes;
@@ -38,8 +39,8 @@ impl Plan {
         output::print(&format!("{}\n{}", columns(&algorithms(&study)), columns(&figures)))?;
         let folder = super::run::results_folder(self.study.as_deref(), self.output);
         if folder.join("store").is_dir() {
-            match Outlook::of(&study, &folder) {
-                Ok(outlook) => drop(output::print(&stored(&folder, &outlook, estimate.cost.runs))?),
+            match stored(&study, &folder) {
+                Ok(text) => drop(output::print(&text)?),
                 Err(failure) => output::warn(&failure.message),
             }
         }
@@ -130,21 +131,27 @@ fn totals(study: &Study, estimate: &CostEstimate) -> Vec<Vec<String>> {
     figures.map(|(name, figure)| vec![name.to_owned(), figure]).to_vec()
 }
 
-/// Says which of the runs are yet to be made, and why.
-fn stored(folder: &Path, outlook: &Outlook, runs: u64) -> String {
-    let Outlook { kept, set_aside, change } = outlook;
-    let (folder, left) = (folder.display(), counted(runs.saturating_sub(*kept), "run"));
-    let mut text =
-        format!("\n{folder} holds {} of these, which leaves {left} to make.\n", thousands(*kept));
-    if *set_aside > 0 {
-        text += &format!("The study sets aside {}.\n", counted(*set_aside, "stored run"));
+/// Says which of the runs are yet to be made, and why. Fails as `run` would, but writes nothing.
+fn stored(study: &Study, folder: &Path) -> Result<String, Failure> {
+    let manifest = Manifest::of(study);
+    let change = Admission::check(&Folder::new(folder), study, &manifest)?.change;
+    let JournalRuns { runs, set_aside, .. } = JournalRuns::read(folder, &manifest)?;
+    let (kept, left) = (runs.len() as u64, manifest.runs.saturating_sub(runs.len() as u64));
+    let mut text = format!(
+        "\n{} holds {} of these, which leaves {} to make.\n",
+        folder.display(),
+        thousands(kept),
+        counted(left, "run")
+    );
+    if set_aside > 0 {
+        text += &format!("The study sets aside {}.\n", counted(set_aside as u64, "stored run"));
     }
-    if let Some(change) = change.as_ref().filter(|_| *set_aside > 0 && *kept < runs) {
+    if let Some(change) = change.filter(|_| set_aside > 0 && left > 0) {
         let fate =
             if change.starts_with("`log.") { "are made again" } else { "go on, or are made again" };
         text += &format!("Its runs {fate}, as {change}.\n");
     }
-    text
+    Ok(text)
 }
 
 /// Suggests a race where it would at least halve a long search.

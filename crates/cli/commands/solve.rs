@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use archipel_core::kinds::{Number, Source};
+use archipel_core::kinds::{Number, Source, Value};
 use archipel_core::solution::json_array;
 use archipel_problems::formats::{draw, write_line};
 use archipel_report::counted;
 use archipel_results::cells;
-use archipel_runner::{Answer, Input, Layout, Request, Solver};
+use archipel_runner::{Answer, Layout, Solver};
 use archipel_study::limits::MOST_FILE_BYTES;
 use archipel_study::{Failure, Registry, instance_names, read_all, read_text};
 use clap::{Args, ValueEnum};
 
-use super::{Exit, Threads};
+use super::{Exit, Threads, whole_number};
 use crate::output::{self, duration};
 
 const DEFAULT_SECONDS: f64 = 60.0;
@@ -32,15 +32,16 @@ Examples:
   archipel solve tsp cities.csv")]
 pub struct Solve {
     /// The kind of problem
-    kind: Kind,
+    #[arg(value_parser = ["sudoku", "futoshiki", "queens", "tsp"])]
+    kind: String,
     /// A file of puzzles or of cities, - for standard input, or the number of queens
     input: PathBuf,
     /// The algorithm [default: eax for tsp, else memetic]
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
     /// In a Futoshiki's list of pairs, what the first cell is beside the second
-    #[arg(long, value_name = "ORDER")]
-    pairs: Option<Pairs>,
+    #[arg(long, value_name = "ORDER", value_parser = ["less", "greater"])]
+    pairs: Option<String>,
     /// The same seed gives the same search
     #[arg(long, value_name = "S", default_value_t = 1, value_parser = clap::value_parser!(i64).range(0..))]
     seed: i64,
@@ -55,29 +56,6 @@ pub struct Solve {
     /// How to write the answers
     #[arg(long, default_value = "grid")]
     format: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
-    Sudoku,
-    Futoshiki,
-    Queens,
-    Tsp,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Pairs {
-    Less,
-    Greater,
-}
-
-impl Pairs {
-    fn word(self) -> &'static str {
-        match self {
-            Self::Less => "less",
-            Self::Greater => "greater",
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -97,19 +75,12 @@ fn positive_number(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "it must be a number above 0".into())
 }
 
-/// Takes 1e6 and 1_000_000 too, as a study does.
-fn whole_number(text: &str) -> Result<u64, String> {
-    let number =
-        positive_number(text).ok().filter(|number| number.fract() == 0.0 && *number < 1e18);
-    number.map(|number| number as u64).ok_or_else(|| "it must be a whole number above 0".into())
-}
-
 impl Solve {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let solver = Solver::new(self.request()?, registry)?;
+        let solver = self.solver(registry)?;
         solver.warnings().iter().for_each(|warning| output::warn(warning));
         let (mut answered, mut unsolved, mut printed) = (0, 0, Ok(true));
-        solver.solve(|answer| {
+        solver.solve(self.threads.threads, |answer| {
             let text = match self.format {
                 Format::Grid => {
                     format!("{}{}", if answered > 0 { "\n" } else { "" }, drawing(&answer))
@@ -139,28 +110,32 @@ impl Solve {
         Ok(Exit::Failed)
     }
 
-    fn request(&self) -> Result<Request, Failure> {
-        if self.pairs.is_some() && self.kind != Kind::Futoshiki {
+    fn solver(&self, registry: &Registry) -> Result<Solver, Failure> {
+        let kind = self.kind.as_str();
+        if self.pairs.is_some() && kind != "futoshiki" {
             return Err(Failure::input("--pairs is for Futoshiki only"));
         }
-        let input = match self.kind {
-            Kind::Sudoku => Input::Sudokus(self.source()?),
-            Kind::Futoshiki => Input::Futoshikis(self.source()?, self.pairs.map(Pairs::word)),
-            Kind::Queens => Input::Queens(self.queens()?),
-            Kind::Tsp => Input::Cities(self.source()?),
+        let (queens, source) = match kind {
+            "queens" => (Some(self.queens()?), None),
+            _ => (None, Some(self.source()?)),
         };
-        let is_tour = self.kind == Kind::Tsp;
+        let is_tour = kind == "tsp";
         let preset = self.preset.as_deref().unwrap_or(if is_tour { "eax" } else { "memetic" });
         let has_no_limit = self.evaluations.is_none() && self.seconds.is_none();
-        Ok(Request {
-            input,
-            preset: preset.to_owned(),
-            seed: self.seed,
-            evaluations: self.evaluations.map(|budget| budget as i64),
-            seconds: self.seconds.or(has_no_limit.then_some(DEFAULT_SECONDS)),
-            stagnation: (is_tour && has_no_limit).then_some(TOUR_STAGNATION),
-            threads: self.threads.threads,
-        })
+        let seconds = self.seconds.or(has_no_limit.then_some(DEFAULT_SECONDS));
+        let stagnation = (is_tour && has_no_limit).then_some(TOUR_STAGNATION);
+        let keys = [
+            ("seed", Some(Value::Integer(self.seed))),
+            ("defaults.preset", Some(preset.into())),
+            ("stop.evaluations", self.evaluations.map(|budget| Value::Integer(budget as i64))),
+            ("stop.seconds", seconds.map(Value::Real)),
+            ("stop.stagnation", stagnation.map(Value::Integer)),
+            ("problem.pairs", self.pairs.as_deref().map(Value::from)),
+            ("problem.size", queens.map(|size| Value::Real(size as f64))),
+            ("problem.kind", Some(kind.into())),
+        ];
+        let given = keys.into_iter().filter_map(|(key, value)| Some((key, value?)));
+        Solver::new(given.collect(), source, registry)
     }
 
     fn source(&self) -> Result<Source, Failure> {

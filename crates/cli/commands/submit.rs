@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::{Exit, Overrides};
 use crate::output;
-use crate::slurm::{Job, Submission, queue, shell_words};
+use crate::slurm::{self, Job, queue, shell_words};
 
 /// Send a study to Slurm as an array of shards, followed by a job that gathers them
 #[derive(Args)]
@@ -41,15 +41,9 @@ pub struct Submit {
 impl Submit {
     pub fn execute(self, registry: &Registry, launcher: &[OsString]) -> Result<Exit, Failure> {
         let study = self.overrides.study(Some(&self.study), registry)?;
-        let submission = Submission {
-            launcher,
-            study: &self.study,
-            sets: &self.overrides.sets,
-            folder: &self.output,
-            shards: self.shards.into(),
-            options: &self.options,
-        };
-        let jobs = submission.jobs(&study)?;
+        let run = slurm::run_command(launcher, &self.study, &self.output, &self.overrides.sets)?;
+        let logs = slurm::log_folder(&self.output)?;
+        let jobs = slurm::jobs(&study, &run, &logs, self.shards.into(), &self.options)?;
         if self.dry_run {
             return print_scripts(&jobs);
         }
@@ -58,8 +52,7 @@ impl Submit {
         // This records a changed program in the folder, so the jobs need no such permission.
         let allow_changed_program = self.allow_changed_program;
         Runner { allow_changed_program, ..Runner::default() }.prepare(&study, &self.output)?;
-        let logs = PathBuf::from(submission.log_folder()?);
-        std::fs::create_dir_all(&logs).map_err(Failure::file("create", &logs))?;
+        std::fs::create_dir_all(&logs).map_err(Failure::file("create", logs.as_ref()))?;
         // A closed output must not leave the chain half submitted.
         let mut printed = Ok(true);
         let chain = queue::submit(&jobs, |job, queued| {

@@ -74,11 +74,10 @@ impl Results {
 
 impl Run {
     fn of(folder: &FolderRuns, run: &RunSummary, result: StoredResult) -> Self {
-        let (slot, instances) = (run.slot, &folder.manifest.instances);
+        let slot = run.slot;
         let algorithm = &folder.manifest.algorithms[slot.algorithm];
         let setting = &algorithm.settings[slot.setting];
-        let first = instances.partition_point(|own| (own.phase as u8) < slot.phase as u8);
-        let instance = &instances[first + slot.instance];
+        let instance = folder.manifest.instance(slot.phase, slot.instance);
         let (solved, solution_json) = (result.is_solved(), result.solution_cell());
         let StoredResult { best, evaluations, solution, extras, .. } = result;
         Self {

@@ -14,23 +14,6 @@ use options::SbatchOptions;
 /// The environment's default for `--array`, which would make an array of every job.
 const ARRAY_VARIABLE: &str = "SBATCH_ARRAY_INX";
 
-/// What to submit.
-#[derive(Debug, Clone, Copy)]
-pub struct Submission<'a> {
-    /// The words that start this program again, or none if its own executable does.
-    pub launcher: &'a [OsString],
-    /// The study's file.
-    pub study: &'a Path,
-    /// Its `--set`s.
-    pub sets: &'a [String],
-    /// The results folder, which all nodes must see.
-    pub folder: &'a Path,
-    /// The tasks in an array.
-    pub shards: usize,
-    /// The user's own options for `sbatch`.
-    pub options: &'a [String],
-}
-
 /// One job. It waits for the one before it to end, in whatever way.
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -42,59 +25,59 @@ pub struct Job {
     pub options: Vec<String>,
 }
 
-impl Submission<'_> {
-    /// The jobs, in order.
-    pub fn jobs(&self, study: &Study) -> Result<Vec<Job>, Failure> {
-        let default_array = std::env::var(ARRAY_VARIABLE).ok();
-        let options = SbatchOptions::parse(self.options, default_array, self.shards)?;
-        let folder = absolute(self.folder)?;
-        let (run, logs) = (self.run_command(&folder)?, self.log_folder()?);
+/// The jobs, in order. Each does the command `run`, and gets the user's own `options` for `sbatch`.
+pub fn jobs(
+    study: &Study,
+    run: &str,
+    logs: &str,
+    shards: usize,
+    options: &[String],
+) -> Result<Vec<Job>, Failure> {
+    let options = SbatchOptions::parse(options, std::env::var(ARRAY_VARIABLE).ok(), shards)?;
+    let job = |name: &str, array: Option<&str>, command: &str| {
+        let log = log_option(logs, name, if array.is_some() { "%A_%a" } else { "%j" });
         // Paths go on the command line, where sbatch does not split them.
-        let options_of = |name: &str, id_pattern| {
-            [vec![log_option(&logs, name, id_pattern)], options.common.clone()].concat()
+        let options = [vec![log], options.common.clone()].concat();
+        Job { name: name.into(), script: script(name, array, command), options }
+    };
+
+    let stages = Schedule::of(&Manifest::of(study)).stage_names();
+    let mut jobs = Vec::new();
+    for (number, stage) in (1..).zip(&stages) {
+        let (command, gather) = if number == stages.len() {
+            (run.to_owned(), "gather".to_owned())
+        } else {
+            (format!("{run} --stages {number}"), format!("gather-{stage}"))
         };
-
-        let stages = Schedule::of(&Manifest::of(study)).stage_names();
-        let mut jobs = Vec::new();
-        for (number, stage) in (1..).zip(&stages) {
-            let (command, gather) = if number == stages.len() {
-                (run.clone(), "gather".to_owned())
-            } else {
-                (format!("{run} --stages {number}"), format!("gather-{stage}"))
-            };
-            let shard = format!("{command} --shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.shards);
-            jobs.push(Job {
-                name: stage.clone(),
-                script: script(stage, Some(&options.array), &shard),
-                options: options_of(stage, "%A_%a"),
-            });
-            jobs.push(Job {
-                script: script(&gather, None, &command),
-                options: options_of(&gather, "%j"),
-                name: gather,
-            });
-        }
-        Ok(jobs)
+        let shard = format!("{command} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"");
+        jobs.extend([job(stage, Some(&options.array), &shard), job(&gather, None, &command)]);
     }
+    Ok(jobs)
+}
 
-    /// Where the jobs' output goes. It is beside the results folder, which people publish.
-    pub fn log_folder(&self) -> Result<String, Failure> {
-        Ok(format!("{}-logs", absolute(self.folder)?.trim_end_matches('/')))
-    }
+/// Where the jobs' output goes. It is beside the results folder, which people publish.
+pub fn log_folder(results: &Path) -> Result<String, Failure> {
+    Ok(format!("{}-logs", absolute(results)?.trim_end_matches('/')))
+}
 
-    /// The shell command that all jobs have in common.
-    fn run_command(&self, folder: &str) -> Result<String, Failure> {
-        let mut words = self.launcher.iter().cloned().map(text).collect::<Result<Vec<_>, _>>()?;
-        if words.is_empty() {
-            let program = std::env::current_exe()
-                .map_err(|error| Failure::work(format!("cannot find this program: {error}")))?;
-            words.push(absolute(&program)?);
-        }
-        let study = absolute(self.study)?;
-        words.extend(["run", &study, "-o", folder, "--require-progress"].map(str::to_owned));
-        words.extend(self.sets.iter().map(|set| format!("--set={set}")));
-        Ok(format!("{} -j \"${{SLURM_CPUS_PER_TASK:-1}}\"", shell_words(&words)?))
+/// The shell command that all jobs have in common. `launcher` is the words that start this program
+/// again, or none if its own executable does.
+pub fn run_command(
+    launcher: &[OsString],
+    study: &Path,
+    results: &Path,
+    sets: &[String],
+) -> Result<String, Failure> {
+    let mut words = launcher.iter().cloned().map(text).collect::<Result<Vec<_>, _>>()?;
+    if words.is_empty() {
+        let program = std::env::current_exe()
+            .map_err(|error| Failure::work(format!("cannot find this program: {error}")))?;
+        words.push(absolute(&program)?);
     }
+    let (study, results) = (absolute(study)?, absolute(results)?);
+    words.extend(["run", &study, "-o", &results, "--require-progress"].map(str::to_owned));
+    words.extend(sets.iter().map(|set| format!("--set={set}")));
+    Ok(format!("{} -j \"${{SLURM_CPUS_PER_TASK:-1}}\"", shell_words(&words)?))
 }
 
 /// A batch script that does `command`, and asks for more time if it runs out while getting on.

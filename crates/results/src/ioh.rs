@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use archipel_core::Goal;
 use archipel_core::kinds::Number;
@@ -15,8 +15,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::format::journal::StoredResult;
 use crate::reading::{FolderRuns, RunSummary};
-use crate::schedule::Slot;
-use crate::store::{Folder, Manifest};
+use crate::store::{Folder, Manifest, Store};
 
 /// A run keeps each of its improvements until it has this many.
 pub const IMPROVEMENTS_KEPT: usize = archipel_islands::KEPT_IN_FULL;
@@ -71,7 +70,7 @@ pub struct Export {
 /// Writes a JSON file and a `.dat` for each setting and instance, from the journals.
 pub fn export_ioh(path: &Path, output: &Path) -> Result<Export, Failure> {
     let FolderRuns { manifest, runs, store, .. } = FolderRuns::read(path)?;
-    let Some(mut store) = store else {
+    let Some(store) = store else {
         let path = path.display();
         return Err(Failure::input(format!(
             "the store of {path} lacks runs that runs.csv lists; `archipel run` does them again"
@@ -84,36 +83,26 @@ pub fn export_ioh(path: &Path, output: &Path) -> Result<Export, Failure> {
         )));
     }
     let problems = Problem::all(&manifest)?;
-
-    let unwritable = Failure::file("write", output);
     let missing = (manifest.runs as usize).saturating_sub(runs.len());
-    let mut export = Export { missing, ..Export::default() };
+    let export = Export { missing, ..Export::default() };
+    let mut writer = Writer { manifest, store, output, export };
+
     let setting_of = |run: &RunSummary| (run.slot.phase, run.slot.algorithm, run.slot.setting);
     for (setting, number) in runs.chunk_by(|a, b| setting_of(a) == setting_of(b)).zip(1..) {
-        let problem_of = |run: &RunSummary| &problems[run.slot.phase as usize][run.slot.instance];
-        let mut functions = IndexMap::<_, IndexMap<_, Vec<_>>>::new();
+        let mut functions = IndexMap::<_, Dimensions<'_>>::new();
         for run in setting {
-            let Problem { function, dimension, .. } = problem_of(run);
-            functions.entry(function).or_default().entry(dimension).or_default().push(run);
+            let problem = &problems[run.slot.phase as usize][run.slot.instance];
+            let dimensions = functions.entry(problem.function).or_default();
+            dimensions.entry(problem.dimension).or_default().push((run, problem));
         }
         for dimensions in functions.values() {
-            let first = dimensions[0][0];
-            let mut files = Files::open(output, number, first.slot, problem_of(first), &manifest)
-                .map_err(&unwritable)?;
-            for runs in dimensions.values() {
-                let mut scenario = files.scenario(problem_of(runs[0])).map_err(&unwritable)?;
-                for run in runs {
-                    let Some(stored) = store.record(run.id)? else { continue };
-                    scenario.add(&stored.result, problem_of(run).instance).map_err(&unwritable)?;
-                    export.runs += 1;
-                    export.thinned += usize::from(stored.result.trace.len() >= IMPROVEMENTS_KEPT);
-                }
-                scenario.close().map_err(&unwritable)?;
-            }
-            files.close().map_err(&unwritable)?;
+            let written = writer.write_function(number, dimensions);
+            // A failure to read the store keeps its own words.
+            written
+                .map_err(|error| error.downcast().unwrap_or_else(Failure::file("write", output)))?;
         }
     }
-    Ok(export)
+    Ok(writer.export)
 }
 
 /// What IOHanalyzer knows an instance by. All numbers count from 1.
@@ -154,30 +143,22 @@ impl Problem {
     }
 }
 
-/// The files of one setting on one function: an index, and the data of each dimension.
-struct Files {
-    goal: Goal,
-    folder: PathBuf,
-    index: BufWriter<File>,
-    scenarios: usize,
+/// The runs of one setting on one function, by their dimensions.
+type Dimensions<'a> = IndexMap<usize, Vec<(&'a RunSummary, &'a Problem)>>;
+
+/// An export in progress.
+struct Writer<'a> {
+    manifest: Manifest,
+    store: Store,
+    output: &'a Path,
+    export: Export,
 }
 
-/// The runs of one dimension, being written.
-struct Scenario<'a> {
-    goal: Goal,
-    index: &'a mut BufWriter<File>,
-    data: BufWriter<File>,
-    runs: usize,
-}
-
-impl Files {
-    fn open(
-        output: &Path,
-        number: usize,
-        slot: Slot,
-        Problem { suite, function, name, .. }: &Problem,
-        manifest: &Manifest,
-    ) -> io::Result<Self> {
+impl Writer<'_> {
+    /// Writes an index, and the data of each dimension. The setting is the export's `number`th.
+    fn write_function(&mut self, number: usize, dimensions: &Dimensions<'_>) -> io::Result<()> {
+        let Self { manifest, store, output, export } = self;
+        let (RunSummary { slot, .. }, Problem { suite, function, name, .. }) = dimensions[0][0];
         let (algorithm, phase) = (&manifest.algorithms[slot.algorithm], slot.phase.name());
         let setting = &algorithm.settings[slot.setting];
         // The number keeps apart two names that `plain` makes alike.
@@ -205,59 +186,60 @@ impl Files {
             algorithm.trim_end(),
             plain(&setting.id),
         )?;
-        let goal = if manifest.maximise { Goal::Maximize } else { Goal::Minimize };
-        Ok(Self { goal, folder, index, scenarios: 0 })
-    }
-
-    fn scenario(
-        &mut self,
-        Problem { function, dimension, .. }: &Problem,
-    ) -> io::Result<Scenario<'_>> {
-        let path = format!("data_f{function}/IOHprofiler_f{function}_DIM{dimension}.dat");
-        let separator = if self.scenarios > 0 { ", " } else { "" };
-        self.scenarios += 1;
-        write!(
-            self.index,
-            r#"{separator}{{"dimension": {dimension}, "path": "{path}", "runs": ["#
-        )?;
-        let data = BufWriter::new(File::create(self.folder.join(path))?);
-        Ok(Scenario { goal: self.goal, index: &mut self.index, data, runs: 0 })
-    }
-
-    fn close(mut self) -> io::Result<()> {
-        writeln!(self.index, "]\n}}")?;
-        self.index.flush()
+        for (place, (dimension, runs)) in dimensions.iter().enumerate() {
+            let path = format!("data_f{function}/IOHprofiler_f{function}_DIM{dimension}.dat");
+            let separator = if place > 0 { ", " } else { "" };
+            write!(index, r#"{separator}{{"dimension": {dimension}, "path": "{path}", "runs": ["#)?;
+            let (mut data, mut separator) = (BufWriter::new(File::create(folder.join(path))?), "");
+            for (run, problem) in runs {
+                let Some(stored) = store.record(run.id).map_err(io::Error::other)? else {
+                    continue;
+                };
+                write_trace(&stored.result, manifest.goal(), &mut data)?;
+                write!(
+                    index,
+                    "{separator}\n    {}",
+                    index_entry(&stored.result, problem.instance)
+                )?;
+                separator = ",";
+                export.runs += 1;
+                export.thinned += usize::from(stored.result.trace.len() >= IMPROVEMENTS_KEPT);
+            }
+            write!(index, "\n  ]}}")?;
+            data.flush()?;
+        }
+        writeln!(index, "]\n}}")?;
+        index.flush()
     }
 }
 
-impl Scenario<'_> {
-    fn add(&mut self, result: &StoredResult, instance: u32) -> io::Result<()> {
-        // Without a row at the first and at the last evaluation, readers merge runs in silence.
-        writeln!(self.data, "evaluations raw_y")?;
-        if result.trace.first().is_none_or(|point| point.evaluation > 1) {
-            // Nothing was feasible yet.
-            writeln!(self.data, "1 {:?}", self.goal.orient(f64::INFINITY))?;
-        }
-        for point in &result.trace {
-            writeln!(self.data, "{} {:?}", point.evaluation, self.goal.orient(point.cost))?;
-        }
-        let found_at = result.trace.last().map_or(1, |point| point.evaluation);
-        if found_at < result.evaluations {
-            writeln!(self.data, "{} {:?}", result.evaluations, result.best)?;
-        }
-        let separator = if self.runs > 0 { "," } else { "" };
-        self.runs += 1;
-        write!(
-            self.index,
-            "{separator}\n    {{\"instance\": {instance}, \"evals\": {}, \"best\": {{\"evals\": {found_at}, \"y\": {}, \"x\": {}}}}}",
-            result.evaluations,
-            if result.best.is_finite() { Number(result.best).to_string() } else { "null".into() },
-            json_array(&result.solution),
-        )
-    }
+/// The evaluation that found a run's best.
+fn found_at(result: &StoredResult) -> u64 {
+    result.trace.last().map_or(1, |point| point.evaluation)
+}
 
-    fn close(mut self) -> io::Result<()> {
-        write!(self.index, "\n  ]}}")?;
-        self.data.flush()
+fn write_trace(result: &StoredResult, goal: Goal, data: &mut impl Write) -> io::Result<()> {
+    // Without a row at the first and at the last evaluation, readers merge runs in silence.
+    writeln!(data, "evaluations raw_y")?;
+    if result.trace.first().is_none_or(|point| point.evaluation > 1) {
+        // Nothing was feasible yet.
+        writeln!(data, "1 {:?}", goal.orient(f64::INFINITY))?;
     }
+    for point in &result.trace {
+        writeln!(data, "{} {:?}", point.evaluation, goal.orient(point.cost))?;
+    }
+    if found_at(result) < result.evaluations {
+        writeln!(data, "{} {:?}", result.evaluations, result.best)?;
+    }
+    Ok(())
+}
+
+fn index_entry(result: &StoredResult, instance: u32) -> String {
+    format!(
+        r#"{{"instance": {instance}, "evals": {}, "best": {{"evals": {}, "y": {}, "x": {}}}}}"#,
+        result.evaluations,
+        found_at(result),
+        if result.best.is_finite() { Number(result.best).to_string() } else { "null".into() },
+        json_array(&result.solution),
+    )
 }

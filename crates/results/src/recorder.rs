@@ -4,7 +4,7 @@ use archipel_core::evaluator::Answer;
 use archipel_islands::{Arrival, Checkpoint, IslandRow, Observer, Row};
 use archipel_study::Failure;
 
-use crate::format::journal::{LogLines, Logs};
+use crate::format::journal::{Entry, LogLines, Logs};
 use crate::store::{Journal, SavedRun};
 use crate::tables::cell::{Cell, end_row};
 use crate::tables::columns::{self, Features, HISTORY, ISLANDS, MIGRATIONS};
@@ -35,7 +35,7 @@ impl<'a> Recorder<'a> {
         fill(&mut log.tail);
         end_row(&mut log.tail);
         if log.tail.len() >= CHUNK {
-            match self.journal.append_chunk(std::mem::take(&mut log.tail)) {
+            match self.journal.append(&Entry::Chunk(std::mem::take(&mut log.tail))) {
                 Ok(location) => log.chunks.push(location),
                 Err(failure) => self.failure = Some(failure),
             }

@@ -15,7 +15,7 @@ mod solve;
 mod sweep;
 
 pub use audit::Verification;
-pub use estimate::{Cost, CostEstimate, Outlook};
+pub use estimate::{Cost, CostEstimate};
 pub use runner::{Runner, Worker};
-pub use solve::{Answer, Input, Layout, Request, Solver};
+pub use solve::{Answer, Layout, Solver};
 pub use sweep::{Scope, Shard, Status, SweepSummary, Watcher};

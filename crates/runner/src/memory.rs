@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use archipel_core::genome::raw::genome_bytes;
 use archipel_islands::Model;
 use archipel_study::{Failure, Run};
 use sysinfo::System;
+
+use crate::function::locked;
 
 /// A run that needs less is not counted.
 const LARGE: u64 = 32 << 20;
@@ -69,10 +71,6 @@ fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
 }
 
 impl MemoryBudget {
-    fn reserved(&self) -> MutexGuard<'_, u64> {
-        self.reserved.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits until there is room for a run, and fails if there never will be. `None` if stopped.
     pub fn reserve(
         &self,
@@ -85,7 +83,7 @@ impl MemoryBudget {
             return Ok(Some(Reservation { budget: self, bytes: 0 }));
         }
         while !stop.load(Relaxed) {
-            let mut reserved = self.reserved();
+            let mut reserved = locked(&self.reserved);
             // What the others have reserved, they may not have allocated yet.
             let total = reserved.saturating_add(bytes);
             if total <= *self.capacity.get_or_init(capacity) && can_allocate(total) {
@@ -118,7 +116,7 @@ fn can_allocate(bytes: u64) -> bool {
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         if self.bytes > 0 {
-            *self.budget.reserved() -= self.bytes;
+            *locked(&self.budget.reserved) -= self.bytes;
         }
     }
 }

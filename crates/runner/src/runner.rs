@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use archipel_core::Error;
-use archipel_islands::{Archipelago, Log, Observer, RunResult, Stop};
+use archipel_islands::{Archipelago, Model, Observer, RunResult};
 use archipel_problems::external::Processes;
 use archipel_study::{Failure, Run, Study};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -94,15 +94,14 @@ impl Runner {
         self.cancel.load(Relaxed)
     }
 
-    /// Does a run to its end under other stop rules and logs, and stores nothing.
+    /// Does a run to its end on this model of it, and stores nothing.
     pub(crate) fn run_once(
         &self,
         run: &Run<'_>,
-        stop: Stop,
-        log: Log,
+        model: Model,
         observer: &mut dyn Observer,
     ) -> Result<RunResult, Failure> {
-        let model = FailureWatch::new(true).watch(run.group.assemble_with(stop, log)?.model, run);
+        let model = FailureWatch::new(true).watch(model, run);
         MemoryBudget::default().reserve(run, &model, &self.cancel)?;
         let result = Archipelago::new(&model, run.seed, self.cancel.clone()).finish(observer);
         let result = result.map_err(|error| failure_of(run, &error))?;

@@ -2,49 +2,17 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
 use archipel_core::kinds::{Source, Value};
-use archipel_islands::Archipelago;
 use archipel_problems::attacked_queens;
 use archipel_problems::formats::Puzzle;
 use archipel_problems::grid::{GridProblem, cells_in_conflict};
-use archipel_study::{Failure, Group, Phase, Registry, Run, Study, limits};
+use archipel_study::{Failure, Group, Phase, Registry, Run, Study};
 
-/// What to solve.
-#[derive(Debug, Clone)]
-pub enum Input {
-    /// A file of Sudokus.
-    Sudokus(Source),
-    /// A file of Futoshikis, and the study's `pairs` for it.
-    Futoshikis(Source, Option<&'static str>),
-    /// A number of queens.
-    Queens(u64),
-    /// A file of cities.
-    Cities(Source),
-}
-
-/// What to solve, and how. The limits are for each instance.
-#[derive(Debug, Clone)]
-pub struct Request {
-    /// The instances.
-    pub input: Input,
-    /// The algorithm.
-    pub preset: String,
-    /// The study's seed.
-    pub seed: i64,
-    /// The most evaluations.
-    pub evaluations: Option<i64>,
-    /// The most time.
-    pub seconds: Option<f64>,
-    /// The most generations without an improvement.
-    pub stagnation: Option<i64>,
-    /// By default, one for each core.
-    pub threads: Option<usize>,
-}
+use crate::Runner;
 
 /// What a solution stands for.
 #[derive(Debug, Clone)]
@@ -77,70 +45,12 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Whether it breaks no rule.
-    pub fn is_solved(&self) -> bool {
-        !self.conflicts.contains(&true)
-    }
-}
-
-/// A request whose instances have been read and whose preset fits them.
-pub struct Solver {
-    study: Arc<Study>,
-    is_tour: bool,
-    threads: Option<usize>,
-}
-
-impl Solver {
-    /// Checks the request. Nothing runs yet.
-    pub fn new(request: Request, registry: &Registry) -> Result<Self, Failure> {
-        let (is_tour, threads) = (matches!(request.input, Input::Cities(_)), request.threads);
-        // The user wrote no study that a message could point into.
-        let study =
-            study(request, registry).map_err(|failure| Failure { place: None, ..failure })?;
-        Ok(Self { study: Arc::new(study), is_tour, threads })
-    }
-
-    /// What the user should know about the instances.
-    pub fn warnings(&self) -> &[String] {
-        self.study.warnings()
-    }
-
-    /// Solves the instances side by side, and hands each answer over in input order.
-    /// If `deliver` returns false, the rest are dropped.
-    pub fn solve(&self, deliver: impl FnMut(Answer) -> bool) -> Result<(), Failure> {
-        let (algorithm, instances) =
-            (&self.study.algorithms[0], &self.study.setup.search.instances);
-        let run = |index: usize| {
-            let setting = &algorithm.settings[0];
-            Group::new(&self.study, Phase::Search, algorithm, setting, &instances[index]).run(1)
-        };
-        let (next, abandoned) = (AtomicUsize::new(0), Arc::<AtomicBool>::default());
-        let (sender, answers) = crossbeam_channel::unbounded();
-        limits::thread_pool(self.threads)?.in_place_scope(|scope| {
-            let (run, next, abandoned) = (&run, &next, &abandoned);
-            scope.spawn_broadcast(move |_, _| {
-                while !abandoned.load(Relaxed) {
-                    let index = next.fetch_add(1, Relaxed);
-                    if index >= instances.len() {
-                        break;
-                    }
-                    // Nobody listens once the rest are dropped.
-                    let _ = sender.send((index, self.answer(&run(index), abandoned)));
-                }
-            });
-            let delivered = deliver_in_order(answers.iter().take(instances.len()), deliver);
-            abandoned.store(true, Relaxed);
-            delivered
-        })
-    }
-
-    fn answer(&self, run: &Run<'_>, abandoned: &Arc<AtomicBool>) -> Result<Answer, Failure> {
+    fn of(run: &Run<'_>, runner: &Runner) -> Result<Self, Failure> {
         let (started, instance) = (Instant::now(), run.group.instance);
         let model = run.group.assemble()?.model;
-        let result = Archipelago::new(&model, run.seed, abandoned.clone()).finish(&mut ());
-        let result = result
-            .map_err(Failure::work)?
-            .ok_or_else(|| Failure::work("the search was abandoned"))?;
+        // With no gene left there is nothing to search.
+        let has_genes = model.problem().describe().shape.length() > 0;
+        let result = runner.run_once(run, model, &mut ())?;
         let seconds = started.elapsed().as_secs_f64();
 
         let numbers = result.solution.iter();
@@ -151,7 +61,7 @@ impl Solver {
                     let conflicts = cells_in_conflict(grid.puzzle(), &givens);
                     (Layout::Grid(Puzzle { givens, ..grid.puzzle().clone() }), conflicts)
                 }
-                None if self.is_tour => {
+                None if instance.kind == "tsp" => {
                     // This fails unless the tour visits each city once.
                     instance.problem.rescore(&result.solution).map_err(Failure::work)?;
                     (Layout::Tour, Vec::new())
@@ -161,9 +71,7 @@ impl Solver {
                     (Layout::Queens, attacked_queens(&columns))
                 }
             };
-        // With no gene left there was nothing to search.
-        let has_genes = model.problem().describe().shape.length() > 0;
-        Ok(Answer {
+        Ok(Self {
             instance: instance.name.clone(),
             layout,
             solution: result.solution,
@@ -171,6 +79,78 @@ impl Solver {
             best: result.best,
             evaluations: if has_genes { result.evaluations } else { 0 },
             seconds,
+        })
+    }
+
+    /// Whether it breaks no rule.
+    pub fn is_solved(&self) -> bool {
+        !self.conflicts.contains(&true)
+    }
+}
+
+/// A study of one preset, whose instances have been read and fit it.
+pub struct Solver {
+    study: Study,
+}
+
+impl Solver {
+    /// Checks the study that has these keys, and the instances of any source. Nothing runs yet.
+    pub fn new(
+        mut keys: Vec<(&str, Value)>,
+        source: Option<Source>,
+        registry: &Registry,
+    ) -> Result<Self, Failure> {
+        keys.extend([("replicates", Value::Integer(1)), ("log.history", "none".into())]);
+        keys.extend(source.iter().map(|own| ("problem.instances", own.name.as_str().into())));
+        let sources = Vec::from_iter(source);
+        let study = match Study::from_keys(keys.clone(), sources.clone(), registry) {
+            // A preset whose roulette weighs by fitness needs the fitness that is maximised.
+            Err(failure) if is_in_preset(&failure) => {
+                keys.push(("problem.fitness", "score".into()));
+                Study::from_keys(keys, sources, registry).map_err(|_| failure)
+            }
+            study => study,
+        };
+        // The user wrote no study that a message could point into.
+        Ok(Self { study: study.map_err(|failure| Failure { place: None, ..failure })? })
+    }
+
+    /// What the user should know about the instances.
+    pub fn warnings(&self) -> &[String] {
+        self.study.warnings()
+    }
+
+    /// Solves the instances side by side, and hands each answer over in input order.
+    /// If `deliver` returns false, the rest are dropped.
+    pub fn solve(
+        &self,
+        threads: Option<usize>,
+        deliver: impl FnMut(Answer) -> bool,
+    ) -> Result<(), Failure> {
+        let (algorithm, instances) =
+            (&self.study.algorithms[0], &self.study.setup.search.instances);
+        let run = |index: usize| {
+            let setting = &algorithm.settings[0];
+            Group::new(&self.study, Phase::Search, algorithm, setting, &instances[index]).run(1)
+        };
+        let (next, runner) = (AtomicUsize::new(0), Runner { threads, ..Runner::default() });
+        let (sender, answers) = crossbeam_channel::unbounded();
+        runner.with_resources(&self.study, |resources| {
+            resources.pool.in_place_scope(|scope| {
+                let (run, next, runner) = (&run, &next, &runner);
+                scope.spawn_broadcast(move |_, _| {
+                    while !runner.is_cancelled()
+                        && let index = next.fetch_add(1, Relaxed)
+                        && index < instances.len()
+                    {
+                        // Nobody listens once the rest are dropped.
+                        let _ = sender.send((index, Answer::of(&run(index), runner)));
+                    }
+                });
+                let delivered = deliver_in_order(answers.iter().take(instances.len()), deliver);
+                runner.cancel.store(true, Relaxed);
+                delivered
+            })
         })
     }
 }
@@ -191,41 +171,6 @@ fn deliver_in_order(
         }
     }
     Ok(())
-}
-
-fn study(request: Request, registry: &Registry) -> Result<Study, Failure> {
-    let mut keys = vec![
-        ("seed", Value::Integer(request.seed)),
-        ("replicates", Value::Integer(1)),
-        ("log.history", "none".into()),
-        ("defaults.preset", request.preset.as_str().into()),
-    ];
-    keys.extend(request.evaluations.map(|budget| ("stop.evaluations", Value::Integer(budget))));
-    keys.extend(request.seconds.map(|seconds| ("stop.seconds", Value::Real(seconds))));
-    keys.extend(request.stagnation.map(|count| ("stop.stagnation", Value::Integer(count))));
-    let (kind, sources) = match request.input {
-        Input::Sudokus(source) => ("sudoku", vec![source]),
-        Input::Futoshikis(source, pairs) => {
-            keys.extend(pairs.map(|pairs| ("problem.pairs", pairs.into())));
-            ("futoshiki", vec![source])
-        }
-        Input::Queens(size) => {
-            keys.push(("problem.size", Value::Real(size as f64)));
-            ("queens", Vec::new())
-        }
-        Input::Cities(source) => ("tsp", vec![source]),
-    };
-    keys.push(("problem.kind", kind.into()));
-    keys.extend(sources.iter().map(|source| ("problem.instances", source.name.as_str().into())));
-
-    match Study::from_keys(keys.clone(), sources.clone(), registry) {
-        // A preset whose roulette weighs by fitness needs the fitness that is maximised.
-        Err(failure) if is_in_preset(&failure) => {
-            keys.push(("problem.fitness", "score".into()));
-            Study::from_keys(keys, sources, registry).map_err(|_| failure)
-        }
-        study => study,
-    }
 }
 
 fn is_in_preset(failure: &Failure) -> bool {

@@ -1,8 +1,7 @@
 //! What a few runs did in detail: curves, histories, solutions and fronts.
 
-use archipel_core::Goal;
 use archipel_core::kinds::Value;
-use archipel_study::{Failure, Phase};
+use archipel_study::Failure;
 
 use super::coco::share_of_targets;
 use super::{FolderRuns, RunSummary, from_csv};
@@ -10,7 +9,7 @@ use crate::csv_rows::CsvRows;
 use crate::format::answers::{Probe, Role};
 use crate::format::run::StoredRun;
 use crate::schedule::Slot;
-use crate::store::{Folder, Index, InstanceEntry};
+use crate::store::{Index, InstanceEntry};
 use crate::tables::{HISTORY, Quartiles, Table, curve, place_of, quartiles};
 
 impl FolderRuns {
@@ -23,21 +22,18 @@ impl FolderRuns {
     /// run has one as good.
     pub fn unfinished_best(&self, entry: &InstanceEntry) -> Result<Option<Probe>, Failure> {
         let Self { manifest, runs, .. } = self;
-        let entries = manifest.instances.iter();
         let problem_of = |entry: &InstanceEntry| entry.keys.as_ref()?.problem();
         let is_open = (runs.len() as u64) < manifest.runs && !manifest.has_fronts;
         let (Some(store), Some(problem), true) = (&self.store, problem_of(entry), is_open) else {
             return Ok(None);
         };
-        let searched = entries.filter(|entry| entry.phase == Phase::Search).count();
         let is_as_good = |probe: &Probe, run: &RunSummary| {
-            let first = if run.slot.phase == Phase::Search { 0 } else { searched };
             // A single noisy score is no match for a finished run's mean.
             let quality = (run.observation.violation, run.observation.cost);
-            problem_of(&manifest.instances[first + run.slot.instance]) == Some(problem)
+            problem_of(manifest.instance(run.slot.phase, run.slot.instance)) == Some(problem)
                 && (manifest.has_noise || quality <= probe.quality())
         };
-        let best = store.reusable.probes(problem, 1, &Folder::new(&self.folder))?.pop();
+        let best = store.reusable.probes(problem, 1)?.pop();
         Ok(best.filter(|probe| {
             probe.role == Role::Best && !runs.iter().any(|run| is_as_good(probe, run))
         }))
@@ -45,11 +41,10 @@ impl FolderRuns {
 
     /// For each of these groups, the quartiles of its best so far, as in curves.csv.
     pub fn curves(&mut self, groups: &[Slot]) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
-        let goal = if self.manifest.maximise { Goal::Maximize } else { Goal::Minimize };
-        let budget = self.budget();
+        let (goal, budget) = (self.manifest.goal(), self.budget());
         let runs: Vec<Vec<RunSummary>> =
             groups.iter().map(|&slot| self.group(slot).to_vec()).collect();
-        let Some(store) = &mut self.store else { return self.listed_curves(groups, goal) };
+        let Some(store) = &mut self.store else { return self.listed_curves(groups) };
         let of_group = |runs: &Vec<RunSummary>| {
             let longest = runs.iter().map(|run| run.observation.evaluations).max().unwrap_or(1);
             let ids: Vec<_> = runs.iter().map(|run| run.id).collect();
@@ -83,31 +78,23 @@ impl FolderRuns {
         self.manifest.key("stop", "evaluations").and_then(Value::as_integer)?.try_into().ok()
     }
 
-    fn listed_curves(
-        &self,
-        groups: &[Slot],
-        goal: Goal,
-    ) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
+    fn listed_curves(&self, groups: &[Slot]) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
         let mut curves = vec![Vec::new(); groups.len()];
         let Some(mut rows) =
             CsvRows::open_if_present(&self.folder, Table::Curves.file_name(), "median")?
         else {
             return Ok(curves);
         };
-        let index = Index::of(&self.manifest);
+        let (index, worst) =
+            (Index::of(&self.manifest), self.manifest.goal().orient(f64::INFINITY));
         while rows.advance()? {
             let own = from_csv::group(&rows, &index)?;
             if let Some(place) =
                 groups.iter().position(|&slot| own == Slot { replicate: 1, ..slot })
             {
-                let fitness = |column| {
-                    Ok::<_, Failure>(rows.number(column)?.unwrap_or(goal.orient(f64::INFINITY)))
-                };
-                let quartiles = Quartiles {
-                    lower: fitness("q25")?,
-                    median: fitness("median")?,
-                    upper: fitness("q75")?,
-                };
+                let [lower, median, upper] = ["q25", "median", "q75"]
+                    .map(|name| rows.number(name).map(|own| own.unwrap_or(worst)));
+                let quartiles = Quartiles { lower: lower?, median: median?, upper: upper? };
                 curves[place].push((rows.count("evaluations")?, quartiles));
             }
         }
@@ -142,8 +129,7 @@ impl FolderRuns {
 
     /// The objectives of each point of a run's front. It needs the journals.
     pub fn front(&mut self, run: &RunSummary) -> Result<Vec<Vec<f64>>, Failure> {
-        let front = self.record(run)?.map(|stored| stored.result.extras.front).unwrap_or_default();
-        Ok(front.into_iter().map(|point| point.objectives).collect())
+        self.store.as_mut().map_or(Ok(Vec::new()), |store| store.front(run.id))
     }
 
     /// A run's `solution` cell.

@@ -158,7 +158,7 @@ impl Schedule {
     }
 
     /// The stage that every setting takes part in.
-    pub fn first_stage(&self) -> Stage {
+    fn first_stage(&self) -> Stage {
         let replicates = self.rounds[0];
         let settings = self.tie_breakers.iter().enumerate().flat_map(|(algorithm, settings)| {
             (0..settings.len()).map(move |setting| StageSetting { algorithm, setting, replicates })

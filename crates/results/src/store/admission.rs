@@ -58,29 +58,27 @@ impl Admission {
             )));
         }
 
-        let mut others = listed_runs(&folder.path).filter(|(id, _)| !store.has(*id)).peekable();
-        let mut admission =
-            Self { store: Store::empty(folder), change: None, has_outdated_tables: false };
-        if let Some(latest) = latest {
-            let theirs = fingerprint(&latest.study);
-            admission.change = changed_key(&theirs, &own, &["stop.", "log."]);
-            if others.peek().is_some() {
-                let held = Store::scan(folder, &latest, |_| {})?;
-                for (id, listed) in others.by_ref() {
-                    admission.has_outdated_tables |= held.has(id);
-                    if !held.has(id) && !is_planned(study, &index, id, &listed) {
-                        let difference = changed_key(&theirs, &own, &[""]);
-                        let difference = difference.unwrap_or(format!("it lacks the run {id}"));
-                        return Err(Failure::input(format!(
-                            "{path} has lost journals, and this study would drop runs that only \
-                             its CSV files hold: {difference}. Choose another folder with -o"
-                        )));
-                    }
+        let Some(latest) = latest else {
+            return Ok(Self { store, change: None, has_outdated_tables: false });
+        };
+        let (theirs, mut has_outdated_tables) = (fingerprint(&latest.study), false);
+        let others = || listed_runs(&folder.path).filter(|(id, _)| !store.has(*id));
+        if others().next().is_some() {
+            let held = Store::scan(folder, &latest, |_| {})?;
+            for (id, listed) in others() {
+                has_outdated_tables |= held.has(id);
+                if !held.has(id) && !is_planned(study, &index, id, &listed) {
+                    let difference = changed_key(&theirs, &own, &[""]);
+                    let difference = difference.unwrap_or(format!("it lacks the run {id}"));
+                    return Err(Failure::input(format!(
+                        "{path} has lost journals, and this study would drop runs that only its \
+                         CSV files hold: {difference}. Choose another folder with -o"
+                    )));
                 }
             }
         }
-        drop(others);
-        Ok(Self { store, ..admission })
+        let change = changed_key(&theirs, &own, &["stop.", "log."]);
+        Ok(Self { store, change, has_outdated_tables })
     }
 
     /// Makes the study the folder's own. What would contradict it goes first, so that a kill at

@@ -52,13 +52,13 @@ impl Folder {
 
 impl SavedRun {
     /// Replaces the run's checkpoint.
-    pub fn write(self, run: &Run<'_>, folder: &Folder, journal: &Journal) -> Result<(), Failure> {
+    pub fn write(self, run: &Run<'_>, journal: &Journal) -> Result<(), Failure> {
         // The chunks that it refers to must reach the disk before it does.
         if self.logs.chunks().next().is_some() {
             journal.sync()?;
         }
-        let path = folder.checkpoint(run.id);
-        folder.replace(&path, &self.encode(run).map_err(Failure::file("write", &path))?)
+        let path = journal.folder.checkpoint(run.id);
+        journal.folder.replace(&path, &self.encode(run).map_err(Failure::file("write", &path))?[..])
     }
 
     /// Stores it as what a finished run would go on from, unless it has more than so many bytes.

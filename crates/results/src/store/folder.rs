@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,7 +25,8 @@ pub struct Folder {
     pub path: PathBuf,
     /// Marks our partial files: a hash of the machine's name, then a random number.
     writer: String,
-    pub(crate) is_scratch: bool,
+    /// Whether it will be thrown away, so that no write need wait for the disk.
+    pub is_scratch: bool,
 }
 
 /// The names in a directory, which has none if it does not exist.
@@ -58,12 +59,6 @@ impl Folder {
             writer: format!("{machine:08x}{process:08x}"),
             is_scratch: false,
         }
-    }
-
-    /// Says whether it will be thrown away, so that no write need wait for the disk.
-    #[must_use]
-    pub fn scratch(self, is_scratch: bool) -> Self {
-        Self { is_scratch, ..self }
     }
 
     /// The directory of the journals and checkpoints.
@@ -173,11 +168,11 @@ impl Folder {
     }
 
     /// Replaces a file in one step, so that nobody sees half of it.
-    pub fn replace(&self, path: &Path, content: &[u8]) -> Result<(), Failure> {
+    pub fn replace(&self, path: &Path, mut content: impl Read) -> Result<(), Failure> {
         let aside = self.aside(&path.file_name().unwrap_or_default().to_string_lossy());
-        let write = || {
+        let mut write = || {
             let mut file = File::create(&aside)?;
-            file.write_all(content)?;
+            io::copy(&mut content, &mut file)?;
             if !self.is_scratch {
                 file.sync_data()?;
             }

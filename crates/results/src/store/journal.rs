@@ -116,10 +116,10 @@ fn is_cut_short(frame: &[u8]) -> bool {
 /// This process's journal, which is created at its first entry.
 pub struct Journal {
     /// Unique to this process, and later than those of earlier ones.
-    pub(crate) id: u64,
+    id: u64,
     header: Header,
-    path: PathBuf,
-    is_scratch: bool,
+    pub(super) path: PathBuf,
+    pub(super) folder: Folder,
     /// After one failed write, no other is tried: it would stand behind a torn entry.
     file: Mutex<Result<Option<(File, u64)>, Failure>>,
 }
@@ -130,13 +130,8 @@ impl Journal {
         let header = Header { engine: ENGINE, fingerprint: fingerprint(&study.setup.resolved) };
         let seconds = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         let id = seconds << 31 | RandomState::new().hash_one(std::process::id()) >> 33;
-        Self {
-            id,
-            header,
-            path: path_of(&folder.store(), id),
-            is_scratch: folder.is_scratch,
-            file: Mutex::new(Ok(None)),
-        }
+        let path = path_of(&folder.store(), id);
+        Self { id, header, path, folder: folder.clone(), file: Mutex::new(Ok(None)) }
     }
 
     /// Stores a finished run.
@@ -159,11 +154,7 @@ impl Journal {
         self.append(&Entry::ForgetAnswers(vec![self.id])).map(drop)
     }
 
-    pub(crate) fn append_chunk(&self, lines: String) -> Result<Location, Failure> {
-        self.append(&Entry::Chunk(lines))
-    }
-
-    pub(super) fn append(&self, entry: &Entry) -> Result<Location, Failure> {
+    pub(crate) fn append(&self, entry: &Entry) -> Result<Location, Failure> {
         let bytes = frame(entry).map_err(Failure::file("write", &self.path))?;
         self.with_file(|open| {
             let (file, end) = match open {
@@ -179,7 +170,8 @@ impl Journal {
     /// Waits until all that was appended is on the disk.
     pub fn sync(&self) -> Result<(), Failure> {
         self.with_file(|open| {
-            open.as_ref().filter(|_| !self.is_scratch).map_or(Ok(()), |(file, _)| file.sync_data())
+            let open = open.as_ref().filter(|_| !self.folder.is_scratch);
+            open.map_or(Ok(()), |(file, _)| file.sync_data())
         })
     }
 
@@ -216,12 +208,8 @@ impl Reader {
     }
 
     pub fn read(&mut self, location: Location) -> Result<Entry, Failure> {
-        match self.try_read(location) {
-            Ok(entry) => entry.ok_or_else(|| self.changed(location)),
-            Err(error) => {
-                Err(Failure::file("read", &path_of(&self.store, location.journal))(error))
-            }
-        }
+        let entry = self.try_read(location).map_err(|error| self.failure(location, error))?;
+        entry.ok_or_else(|| self.changed(location))
     }
 
     fn try_read(&mut self, Location { journal, offset }: Location) -> io::Result<Option<Entry>> {
@@ -238,8 +226,10 @@ impl Reader {
     }
 
     pub fn changed(&self, location: Location) -> Failure {
-        Failure::file("read", &path_of(&self.store, location.journal))(
-            "it was changed while in use",
-        )
+        self.failure(location, "it was changed while in use")
+    }
+
+    fn failure(&self, location: Location, cause: impl std::fmt::Display) -> Failure {
+        Failure::file("read", &path_of(&self.store, location.journal))(cause)
     }
 }

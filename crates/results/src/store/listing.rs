@@ -11,19 +11,16 @@ use crate::format::run::Provenance;
 /// The run of each row that can be read. A damaged file is no reason to refuse a folder.
 pub(crate) fn listed_runs(folder: &Path) -> impl Iterator<Item = (RunId, Provenance)> {
     let mut rows = CsvRows::open(folder, "runs.csv", "run_id").ok();
-    std::iter::from_fn(move || next_listed_run(rows.as_mut()?))
-}
-
-/// Passes over rows that make no sense, and ends where the file cannot be read.
-fn next_listed_run(rows: &mut CsvRows) -> Option<(RunId, Provenance)> {
-    while let Ok(true) = rows.read_row() {
-        if rows.check_width().is_ok()
-            && let Ok(run) = listed_run(rows)
-        {
-            return Some(run);
+    std::iter::from_fn(move || {
+        let rows = rows.as_mut()?;
+        // Rows that make no sense are passed over, and it ends where the file cannot be read.
+        while rows.read_row().ok()? {
+            if let Ok(run) = rows.check_width().and_then(|()| listed_run(rows)) {
+                return Some(run);
+            }
         }
-    }
-    None
+        None
+    })
 }
 
 fn listed_run(row: &CsvRows) -> Result<(RunId, Provenance), Failure> {

@@ -225,6 +225,11 @@ impl Manifest {
         }))
     }
 
+    /// Which way its fitness gets better.
+    pub(crate) fn goal(&self) -> Goal {
+        if self.maximise { Goal::Maximize } else { Goal::Minimize }
+    }
+
     /// The instance at this place among those of a phase.
     pub fn instance(&self, phase: Phase, place: usize) -> &InstanceEntry {
         &self.instances

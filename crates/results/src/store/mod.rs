@@ -70,7 +70,8 @@ pub struct Store {
     /// How many different runs there are, of any study.
     stored: usize,
     chunks: HashSet<Location>,
-    has_failures: bool,
+    /// Whether an evaluation failed in any of the study's runs that was found on the disk.
+    pub(crate) has_failures: bool,
     /// What else it holds that is of use to a sweep.
     pub reusable: Reusable,
     /// A warning for each journal that is damaged.
@@ -80,8 +81,8 @@ pub struct Store {
 impl Store {
     /// One that knows of no run yet.
     pub fn empty(folder: &Folder) -> Self {
-        let (runs, stored, chunks, has_failures, reusable, damage) = Default::default();
-        let reader = Reader::new(folder.store());
+        let (runs, stored, chunks, has_failures, damage) = Default::default();
+        let (reader, reusable) = (Reader::new(folder.store()), Reusable::new(folder));
         Self { reader, runs, stored, chunks, has_failures, reusable, damage }
     }
 
@@ -144,15 +145,10 @@ impl Store {
     }
 
     /// Takes back runs of this process's journal for good, and returns the file that lists them.
-    pub fn withdraw(
-        &mut self,
-        ids: &[RunId],
-        folder: &Folder,
-        journal: &Journal,
-    ) -> Result<PathBuf, Failure> {
-        let path = journal::path_of(&folder.store(), journal.id).with_extension(WITHDRAWN);
+    pub fn withdraw(&mut self, ids: &[RunId], journal: &Journal) -> Result<PathBuf, Failure> {
+        let path = journal.path.with_extension(WITHDRAWN);
         let lines: String = ids.iter().map(|id| format!("{id}\n")).collect();
-        folder.replace(&path, lines.as_bytes())?;
+        journal.folder.replace(&path, lines.as_bytes())?;
         for id in ids {
             self.stored -= usize::from(self.runs.remove(id).is_some());
         }
@@ -176,11 +172,6 @@ impl Store {
             self.reusable.settle();
         }
         Ok(())
-    }
-
-    /// Whether an evaluation failed in any of the study's runs that was found on the disk.
-    pub(crate) fn has_failures(&self) -> bool {
-        self.has_failures
     }
 
     /// Adds a run that has just finished.
@@ -219,11 +210,12 @@ impl Store {
 
     /// The record of a run, if it has finished. It has the names under which it was made.
     pub fn record(&mut self, id: RunId) -> Result<Option<StoredRun>, Failure> {
-        self.location(id).map(|location| self.record_at(location)).transpose()
-    }
-
-    fn record_at(&mut self, location: Location) -> Result<StoredRun, Failure> {
-        self.reader.read(location)?.into_run().ok_or_else(|| self.reader.changed(location))
+        let Some(location) = self.location(id) else { return Ok(None) };
+        self.reader
+            .read(location)?
+            .into_run()
+            .map(Some)
+            .ok_or_else(|| self.reader.changed(location))
     }
 
     /// Hands over a log's lines, a bounded number at a time.

@@ -28,21 +28,12 @@ const EXECUTABLE_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b
 const MOST_NAMED: usize = 8;
 
 /// What is known of a program at one time.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct ProgramRecord {
     /// The files that the program itself writes, which are no part of it.
     outputs: BTreeSet<String>,
     /// By the name of the file or function.
     digests: BTreeMap<String, String>,
-}
-
-impl ProgramRecord {
-    /// The path and the text of its file.
-    fn file_in(&self, folder: &Folder) -> Result<(PathBuf, String), Failure> {
-        let store = folder.store();
-        let text = toml::to_string(self).map_err(Failure::file("write", &store))?;
-        Ok((store.join(format!("{:016x}{PROGRAM}", identity::hash([&text]))), text))
-    }
 }
 
 struct WatchedFile {
@@ -104,7 +95,9 @@ impl ProgramWatch {
         if self.now == ProgramRecord::default() {
             return Ok(());
         }
-        let (path, text) = self.now.file_in(&self.folder)?;
+        let store = self.folder.store();
+        let text = toml::to_string(&self.now).map_err(Failure::file("write", &store))?;
+        let path = store.join(format!("{:016x}{PROGRAM}", identity::hash([&text])));
         if !self.recorded.iter().any(|(known, _)| *known == path) {
             self.folder.replace(&path, text.as_bytes())?;
         }
@@ -120,9 +113,7 @@ impl ProgramWatch {
                 let _ = fs::remove_file(earlier);
             }
         }
-        let ProgramRecord { outputs, digests } = &self.now;
-        self.recorded =
-            vec![(path, ProgramRecord { outputs: outputs.clone(), digests: digests.clone() })];
+        self.recorded = vec![(path, self.now.clone())];
         Ok(())
     }
 

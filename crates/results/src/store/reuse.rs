@@ -1,7 +1,7 @@
 //! What a folder holds that saves or guards work: answers, probes, and runs under other budgets.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use archipel_study::{Failure, Run};
 
@@ -32,6 +32,8 @@ struct AnswersPlace {
 /// An index of those entries.
 #[derive(Default)]
 pub struct Reusable {
+    /// The directory of the journals.
+    store: PathBuf,
     /// The runs that are not the study's, by their families.
     pub(super) relatives: HashMap<u64, Vec<Location>>,
     /// By their sequences, once the scan is over.
@@ -53,6 +55,10 @@ pub enum Inheritance {
 }
 
 impl Reusable {
+    pub(super) fn new(folder: &Folder) -> Self {
+        Self { store: folder.store(), ..Self::default() }
+    }
+
     pub(super) fn note(&mut self, location: Location, entry: Entry) {
         match entry {
             Entry::Answers(own) => self.answers.push(AnswersPlace {
@@ -127,12 +133,7 @@ impl Reusable {
     }
 
     /// Some of a problem's probes, all different: the roles in turn, and the very best first.
-    pub fn probes(
-        &self,
-        problem: u64,
-        count: usize,
-        folder: &Folder,
-    ) -> Result<Vec<Probe>, Failure> {
+    pub fn probes(&self, problem: u64, count: usize) -> Result<Vec<Probe>, Failure> {
         let mut places = Vec::from_iter(self.probes.get(&problem).into_iter().flatten());
         places
             .sort_by(|a, b| a.quality.partial_cmp(&b.quality).unwrap_or(std::cmp::Ordering::Equal));
@@ -144,7 +145,7 @@ impl Reusable {
         let mut turns = Vec::from_iter(places.into_iter().map(turn));
         turns.sort_by_key(|&(round, role, _)| (round, role));
 
-        let (mut reader, mut probes) = (Reader::new(folder.store()), Vec::<Probe>::new());
+        let (mut reader, mut probes) = (Reader::new(self.store.clone()), Vec::<Probe>::new());
         for (_, _, location) in turns {
             if probes.len() < count
                 && let Entry::Probe(probe) = reader.read(location)?
@@ -158,18 +159,13 @@ impl Reusable {
 
     /// The answers that a run was given under any budget and logs, from the epoch in which it had
     /// spent so much. Those of earlier epochs are in the state that it goes on from.
-    pub fn answers(
-        &self,
-        run: &Run<'_>,
-        spent: u64,
-        folder: &Folder,
-    ) -> Result<Vec<StoredAnswer>, Failure> {
+    pub fn answers(&self, run: &Run<'_>, spent: u64) -> Result<Vec<StoredAnswer>, Failure> {
         let key = run.answers_key();
         let rest = &self.answers[self.answers.partition_point(|own| own.sequence < key)..];
         let places = &rest[..rest.partition_point(|own| own.sequence == key)];
         let epoch =
             places.iter().map(|own| own.spent).filter(|&own| own <= spent).max().unwrap_or(0);
-        let (mut reader, mut all) = (Reader::new(folder.store()), Vec::new());
+        let (mut reader, mut all) = (Reader::new(self.store.clone()), Vec::new());
         for place in places.iter().filter(|own| own.spent >= epoch) {
             if let Entry::Answers(own) = reader.read(place.location)? {
                 all.extend(own.answers);
@@ -179,11 +175,11 @@ impl Reusable {
     }
 
     /// What the same run under other budgets has left. Its model must not read the budget.
-    pub fn inheritance(&self, run: &Run<'_>, folder: &Folder) -> Result<Inheritance, Failure> {
+    pub fn inheritance(&self, run: &Run<'_>) -> Result<Inheritance, Failure> {
         let (stop, mut states) = (run.group.instance.stop, Vec::new());
         let limits = [stop.evaluations, stop.generations];
         let relatives = (!self.relatives.is_empty()).then(|| self.relatives.get(&run.family()));
-        let mut reader = Reader::new(folder.store());
+        let mut reader = Reader::new(self.store.clone());
         for &location in relatives.flatten().into_iter().flatten() {
             let Some(relative) = reader.read(location)?.into_run() else { continue };
             let (Some(keys), result) = (relative.keys, &relative.result) else { continue };
@@ -206,20 +202,18 @@ impl Reusable {
         states.sort_by_key(|&(evaluations, _)| std::cmp::Reverse(evaluations));
         Ok(Inheritance::States(states.into_iter().map(|(_, state)| state).collect()))
     }
+
+    /// One of an [`Inheritance`]'s states, unless it is of another release.
+    pub fn state(&self, location: Location) -> Result<Option<SavedRun>, Failure> {
+        Ok(match Reader::new(self.store.clone()).read(location)? {
+            Entry::Continuation(bytes) => SavedRun::decode(&bytes).map(|(_, saved)| saved),
+            _ => None,
+        })
+    }
 }
 
 /// The answers that a folder holds for a run, in the order in which they came.
 pub fn stored_answers(folder: &Path, run: &Run<'_>) -> Result<Vec<StoredAnswer>, Failure> {
-    let folder = Folder::new(folder);
-    Store::scan(&folder, &Manifest::of(run.group.study), |_| {})?.reusable.answers(run, 0, &folder)
-}
-
-impl SavedRun {
-    /// One of an [`Inheritance`]'s states, unless it is of another release.
-    pub fn inherited(state: Location, folder: &Folder) -> Result<Option<Self>, Failure> {
-        let Entry::Continuation(bytes) = Reader::new(folder.store()).read(state)? else {
-            return Ok(None);
-        };
-        Ok(Self::decode(&bytes).map(|(_, saved)| saved))
-    }
+    let manifest = Manifest::of(run.group.study);
+    Store::scan(&Folder::new(folder), &manifest, |_| {})?.reusable.answers(run, 0)
 }

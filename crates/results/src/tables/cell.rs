@@ -1,4 +1,4 @@
-//! The cells of a CSV row. The `csv` crate quotes users' text; numbers need no quoting.
+//! The cells of a CSV row. Users' text is quoted where it must be; numbers need no quoting.
 
 use std::fmt::Write;
 
@@ -10,10 +10,10 @@ pub(crate) enum Cell<'a> {
     Count(u64),
     Real(f64),
     Flag(bool),
-    /// A word of ours, which needs no quotes.
+    /// Text that needs no quotes.
     Word(&'a str),
-    /// JSON, which is always in quotes.
-    Json(String),
+    /// Text in quotes, as JSON always is.
+    Quoted(String),
 }
 
 impl Cell<'_> {
@@ -31,25 +31,19 @@ impl Cell<'_> {
             Self::Real(real) => write!(row, "{},", Number(*real)),
             Self::Flag(flag) => write!(row, "{flag},"),
             Self::Word(word) => write!(row, "{word},"),
-            Self::Json(json) => write!(row, "\"{}\",", json.replace('"', "\"\"")),
+            Self::Quoted(text) => write!(row, "\"{}\",", text.replace('"', "\"\"")),
         };
     }
 }
 
 /// Texts as CSV cells, quoted where they need it, each followed by a comma.
 pub fn cells<Text: AsRef<str>>(texts: impl IntoIterator<Item = Text>) -> String {
-    // The writer searches all the rest of a cell each time that its buffer is full.
-    let texts = Vec::from_iter(texts);
-    let longest = texts.iter().map(|text| text.as_ref().len()).max().unwrap_or(0);
-    let mut writer =
-        csv::WriterBuilder::new().buffer_capacity(longest + 256).from_writer(Vec::new());
-    // Writing to memory cannot fail. A last, empty field makes the writer finish the one before.
+    let mut row = String::new();
     for text in texts {
-        let _ = writer.write_field(text.as_ref());
+        let text = text.as_ref();
+        let is_plain = !text.contains([',', '"', '\n', '\r']);
+        if is_plain { Cell::Word(text) } else { Cell::Quoted(text.into()) }.append_to(&mut row);
     }
-    let _ = writer.write_field("");
-    let mut row = String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default();
-    row.truncate(row.rfind(',').map_or(0, |comma| comma + 1));
     row
 }
 
@@ -65,11 +59,12 @@ mod tests {
 
     #[test]
     fn text_is_quoted_where_it_must_be_and_json_always() {
+        assert_eq!(cells(["a\"b", "c\n", "\r", " #d"]), "\"a\"\"b\",\"c\n\",\"\r\", #d,");
         let mut row = cells(["plain", "a,b", ""]);
         for cell in [
             Cell::fitness(f64::INFINITY),
-            Cell::Json("[1]".into()),
-            Cell::Json(r#"{"a":1}"#.into()),
+            Cell::Quoted("[1]".into()),
+            Cell::Quoted(r#"{"a":1}"#.into()),
         ] {
             cell.append_to(&mut row);
         }

@@ -8,9 +8,10 @@ use archipel_analysis::Interval;
 use archipel_core::OnFailure;
 use archipel_islands::{Arrival, IslandRow, Log, Row};
 use archipel_study::Study;
+use indexmap::IndexSet;
 
 use super::cell::Cell;
-use super::evaluations::EvaluationColumns;
+use super::evaluations;
 use crate::format::journal::{StoredMember, StoredResult};
 use crate::reading::coco::counted_optimum;
 
@@ -117,7 +118,7 @@ impl Table {
                 &[&LOG_KEYS, &names(HISTORY, features), &names(ISLANDS, features), &study.metrics]
             }
             Self::Migrations => &[run, &names(MIGRATIONS, features)],
-            Self::Evaluations => return EvaluationColumns::of(study).header(),
+            Self::Evaluations => return evaluations::header(features),
             Self::Populations => &[run, &["instance"], &names(POPULATIONS, features), solution],
             Self::Fronts => &[run, &objectives, solution],
             Self::Summary => &[&SETTING_KEYS, &names(SUMMARY, features), &parameters],
@@ -130,7 +131,7 @@ impl Table {
 }
 
 /// What a study uses that adds a column or a file.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Default)]
 pub struct Features {
     pub(crate) log: Log,
     pub(crate) constraints: bool,
@@ -142,6 +143,10 @@ pub struct Features {
     pub(crate) islands: bool,
     /// How many there are, if there are several.
     pub(crate) objectives: usize,
+    /// The names of all instances' variables.
+    pub(crate) variables: IndexSet<String>,
+    /// Whether some genome has no named variables.
+    pub(crate) unnamed_genes: bool,
 }
 
 impl Features {
@@ -154,6 +159,9 @@ impl Features {
                 features.constraint_values.max(description.constraints.len());
             features.failures |= description.on_failure == OnFailure::Worst;
             features.noise |= description.reevaluate.is_some();
+            let variables = description.shape.named_variables();
+            features.unnamed_genes |= variables.is_none();
+            features.variables.extend(variables.into_iter().flatten().map(|own| own.name().into()));
             let objectives = description.objectives.map_or(0, |all| all.goals.len());
             features.objectives = features.objectives.max(objectives);
         }

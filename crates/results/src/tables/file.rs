@@ -2,9 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use archipel_study::Failure;
+
+use crate::store::Folder;
 
 pub(super) struct CsvFile {
     output: BufWriter<File>,
@@ -13,7 +15,10 @@ pub(super) struct CsvFile {
 }
 
 impl CsvFile {
-    pub fn create(aside: PathBuf, destination: PathBuf) -> Result<Self, Failure> {
+    pub fn create(folder: &Folder, name: &str) -> Result<Self, Failure> {
+        // Its copies are written aside under its plain name.
+        let (aside, destination) =
+            (folder.aside(&format!("growing.{name}")), folder.path.join(name));
         let file = File::create(&aside).map_err(Failure::file("write", &destination))?;
         Ok(Self { output: BufWriter::with_capacity(1 << 16, file), aside, destination })
     }
@@ -22,11 +27,8 @@ impl CsvFile {
         act(self).map_err(Failure::file("write", &self.destination))
     }
 
-    /// Appends the parts as they are.
-    pub fn write(&mut self, parts: &[&str]) -> Result<(), Failure> {
-        self.attempt(|file| {
-            parts.iter().try_for_each(|part| file.output.write_all(part.as_bytes()))
-        })
+    pub fn write(&mut self, row: &str) -> Result<(), Failure> {
+        self.attempt(|file| file.output.write_all(row.as_bytes()))
     }
 
     /// Waits until it is on the disk. That also reports the errors that NFS keeps for the close.
@@ -45,22 +47,11 @@ impl CsvFile {
     }
 
     /// Puts a copy in place, and goes on.
-    pub fn publish_copy(&mut self) -> Result<(), Failure> {
-        let name = self.aside.file_name().unwrap_or_default().display();
-        let copy = self.aside.with_file_name(format!("copy.{name}"));
-        let published = self.attempt(|file| {
-            file.output.flush()?;
-            copy_and_sync(&file.aside, &copy)?;
-            fs::rename(&copy, &file.destination)
-        });
-        published.inspect_err(|_| drop(fs::remove_file(&copy)))
+    pub fn publish_copy(&mut self, folder: &Folder) -> Result<(), Failure> {
+        self.flush()?;
+        let written = File::open(&self.aside).map_err(Failure::file("write", &self.destination))?;
+        folder.replace(&self.destination, written)
     }
-}
-
-fn copy_and_sync(from: &Path, to: &Path) -> io::Result<()> {
-    let mut copy = File::create(to)?;
-    io::copy(&mut File::open(from)?, &mut copy)?;
-    copy.sync_all()
 }
 
 impl Drop for CsvFile {

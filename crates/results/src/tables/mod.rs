@@ -52,7 +52,7 @@ struct GroupInProgress {
 impl<'a> Tables<'a> {
     /// Starts all the files of a study.
     pub fn create(study: &'a Study, folder: &Folder, store: &Store) -> Result<Self, Failure> {
-        let features = Features::of(study, study.setup.log, store.has_failures());
+        let features = Features::of(study, study.setup.log, store.has_failures);
         Self::with_files(study, folder, features, |_| true)
     }
 
@@ -77,22 +77,15 @@ impl<'a> Tables<'a> {
         features: Features,
         is_wanted: fn(Table) -> bool,
     ) -> Result<Self, Failure> {
-        let (folder, files) = (folder.clone(), Files::new(features));
-        let (group, findings) = Default::default();
-        let mut tables = Self { study, folder, files, group, findings, written: 0 };
+        let mut files = Files::new(features);
         for table in Table::ALL {
             // There is no chosen.csv until the search is complete.
-            if table.is_in(&features) && is_wanted(table) && table != Table::Chosen {
-                tables.open(table)?;
+            if table.is_in(&files.features) && is_wanted(table) && table != Table::Chosen {
+                files.add(table, folder, study)?;
             }
         }
-        Ok(tables)
-    }
-
-    fn open(&mut self, table: Table) -> Result<(), Failure> {
-        let name = table.file_name();
-        let file = CsvFile::create(self.folder.aside(name), self.folder.path.join(name))?;
-        self.files.add(table, file, self.study)
+        let (group, findings) = Default::default();
+        Ok(Self { study, folder: folder.clone(), files, group, findings, written: 0 })
     }
 
     /// How many runs are written.
@@ -115,7 +108,7 @@ impl<'a> Tables<'a> {
         self.advance(&position.search, store, |_| true)?;
         self.group = GroupInProgress::default();
         let Some(chosen) = &position.chosen else { return Ok(()) };
-        self.open(Table::Chosen)?;
+        self.files.add(Table::Chosen, &self.folder, self.study)?;
         self.files.write_chosen(self.study, chosen)
     }
 
@@ -167,7 +160,7 @@ impl<'a> Tables<'a> {
     /// Puts copies of the files as they stand in place, and goes on.
     pub fn publish_copies(&mut self) -> Result<(), Failure> {
         self.remove_outdated();
-        self.files.open.values_mut().try_for_each(CsvFile::publish_copy)
+        self.files.open.values_mut().try_for_each(|file| file.publish_copy(&self.folder))
     }
 
     /// Puts the files in place, once all of them are whole. Returns what their runs have shown.

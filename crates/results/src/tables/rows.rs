@@ -9,11 +9,11 @@ use archipel_study::{Failure, Group, Run, Study};
 
 use super::cell::{Cell, cells, end_row};
 use super::columns::{self, Features, RunRow, Table};
-use super::evaluations::EvaluationColumns;
+use super::evaluations;
 use super::file::CsvFile;
 use super::statistics::Sample;
 use crate::format::journal::{LogLines, StoredRun};
-use crate::store::Store;
+use crate::store::{Folder, Store};
 
 /// The cells that all rows of a group share. Each list ends in a comma.
 pub(super) struct Heading {
@@ -42,7 +42,7 @@ impl Heading {
     }
 
     fn solution(&self, solution: &[f64]) -> Cell<'_> {
-        Cell::Json(to_json(&self.shape, solution))
+        Cell::Quoted(to_json(&self.shape, solution))
     }
 }
 
@@ -50,27 +50,18 @@ impl Heading {
 pub(super) struct Files {
     pub features: Features,
     pub open: BTreeMap<Table, CsvFile>,
-    evaluations: EvaluationColumns,
     /// The row being made.
     row: String,
 }
 
 impl Files {
     pub fn new(features: Features) -> Self {
-        Self {
-            features,
-            open: BTreeMap::new(),
-            evaluations: EvaluationColumns::default(),
-            row: String::new(),
-        }
+        Self { features, open: BTreeMap::new(), row: String::new() }
     }
 
     /// Adds a file, and writes its header.
-    pub fn add(&mut self, table: Table, file: CsvFile, study: &Study) -> Result<(), Failure> {
-        self.open.insert(table, file);
-        if table == Table::Evaluations {
-            self.evaluations = EvaluationColumns::of(study);
-        }
+    pub fn add(&mut self, table: Table, folder: &Folder, study: &Study) -> Result<(), Failure> {
+        self.open.insert(table, CsvFile::create(folder, table.file_name())?);
         self.write_row(table, |row, features| *row += &cells(table.header(features, study)))
     }
 
@@ -84,7 +75,7 @@ impl Files {
         self.row.clear();
         fill(&mut self.row, &self.features);
         end_row(&mut self.row);
-        file.write(&[&self.row])
+        file.write(&self.row)
     }
 
     pub fn write_run(
@@ -127,61 +118,47 @@ impl Files {
                 heading.solution(&point.solution).append_to(row);
             })?;
         }
-        self.write_evaluations(run, &id, &logs.evaluations, store)?;
+        if self.features.log.evaluations {
+            let description = run.group.instance.problem.describe();
+            self.write_log(
+                Table::Evaluations,
+                &id,
+                &logs.evaluations,
+                store,
+                |line, row, features| {
+                    evaluations::append(line, &description, features, row);
+                },
+            )?;
+        }
         let keys = format!("{id}{}{replicate},", heading.log_keys);
-        let metrics = &run.group.study.metrics;
-        self.write_log(Table::History, &keys, &logs.history, metrics, store)?;
-        self.write_log(Table::Islands, &keys, &logs.islands, metrics, store)?;
-        self.write_log(Table::Migrations, &id, &logs.migrations, &[], store)
+        let metrics = &run.group.study.metrics[..];
+        for (table, keys, log, metrics) in [
+            (Table::History, &keys, &logs.history, metrics),
+            (Table::Islands, &keys, &logs.islands, metrics),
+            (Table::Migrations, &id, &logs.migrations, &[]),
+        ] {
+            self.write_log(table, keys, log, store, |line, row, _| {
+                append_logged(line, metrics, row)
+            })?;
+        }
+        Ok(())
     }
 
-    fn write_evaluations(
-        &mut self,
-        run: &Run<'_>,
-        id: &str,
-        log: &LogLines,
-        store: &mut Store,
-    ) -> Result<(), Failure> {
-        let Self { open, evaluations, row, .. } = self;
-        let Some(file) = open.get_mut(&Table::Evaluations) else { return Ok(()) };
-        let description = run.group.instance.problem.describe();
-        store.read_log(log, |lines| {
-            lines.split_terminator('\n').try_for_each(|line| {
-                row.clear();
-                evaluations.append(line, &description, row);
-                end_row(row);
-                file.write(&[id, row])
-            })
-        })
-    }
-
-    /// Copies a log's lines, each behind the same keys. The cells `name=value` that end a line go
-    /// into the columns of the study's metrics.
+    /// Writes a row for each line of a log: the keys, and what `fill` makes of the line.
     fn write_log(
         &mut self,
         table: Table,
         keys: &str,
         log: &LogLines,
-        metrics: &[&str],
         store: &mut Store,
+        fill: impl Fn(&str, &mut String, &Features),
     ) -> Result<(), Failure> {
-        let Some(file) = self.open.get_mut(&table) else { return Ok(()) };
-        let row = &mut self.row;
         store.read_log(log, |lines| {
             lines.split_terminator('\n').try_for_each(|line| {
-                if metrics.is_empty() {
-                    return file.write(&[keys, line, "\n"]);
-                }
-                let (cells, named) =
-                    (line.split(','), line.split(',').filter_map(|own| own.split_once('=')));
-                let value =
-                    |name: &&str| named.clone().find(|own| own.0 == *name).map_or("", |own| own.1);
-                row.clear();
-                let cells =
-                    cells.take_while(|cell| !cell.contains('=')).chain(metrics.iter().map(value));
-                cells.for_each(|cell| row.extend([cell, ","]));
-                end_row(row);
-                file.write(&[keys, row])
+                self.write_row(table, |row, features| {
+                    *row += keys;
+                    fill(line, row, features);
+                })
             })
         })
     }
@@ -217,4 +194,15 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// Appends a log's line. The cells `name=value` that end it go into the columns of the metrics.
+fn append_logged(line: &str, metrics: &[&str], row: &mut String) {
+    if metrics.is_empty() {
+        return row.extend([line, ","]);
+    }
+    let named = line.split(',').filter_map(|own| own.split_once('='));
+    let value = |name: &&str| named.clone().find(|own| own.0 == *name).map_or("", |own| own.1);
+    let plain = line.split(',').take_while(|cell| !cell.contains('='));
+    plain.chain(metrics.iter().map(value)).for_each(|cell| row.extend([cell, ","]));
 }

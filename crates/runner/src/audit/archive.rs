@@ -13,14 +13,13 @@ use archipel_study::{Failure, Registry, Run, Study};
 pub(super) struct Archive {
     pub path: PathBuf,
     pub study: Study,
+    pub manifest: Manifest,
     pub position: Position,
-    pub planned_runs: usize,
     /// How many stored runs the study leaves out.
     pub set_aside: usize,
     pub finished: Vec<RunSummary>,
     /// In another engine's folder, the rows of runs.csv, which alone holds the seeds.
     pub listed: Option<Result<HashMap<RunId, ListedRun>, Failure>>,
-    engine: u32,
 }
 
 impl Archive {
@@ -38,16 +37,16 @@ impl Archive {
         }
         // A missing or altered instance is a fault of the folder, not of the command.
         let study = manifest.study(path, registry).map_err(Failure::work)?;
-        let JournalRuns { store, runs, position, set_aside } = JournalRuns::read(path, &manifest)?;
+        let JournalRuns { store, runs, position, set_aside, .. } =
+            JournalRuns::read(path, &manifest)?;
         let archive = Self {
             path: path.to_owned(),
             study,
             position,
-            planned_runs: manifest.runs as usize,
             set_aside,
             finished: runs,
             listed: (manifest.engine != ENGINE).then(|| ListedRun::read(path, &manifest)),
-            engine: manifest.engine,
+            manifest,
         };
         Ok((archive, store))
     }
@@ -63,9 +62,9 @@ impl Archive {
 
     /// Says so if another version of the engine made it.
     pub fn other_engine(&self) -> Option<String> {
-        (self.engine != ENGINE).then(|| {
-            format!("engine version {} made it, and this is version {ENGINE}", self.engine)
-        })
+        let engine = self.manifest.engine;
+        (engine != ENGINE)
+            .then(|| format!("engine version {engine} made it, and this is version {ENGINE}"))
     }
 
     /// Says so if its fitness program has been edited, which would explain a difference.

@@ -59,7 +59,8 @@ impl Runner {
     ) -> Result<StoredResult, Failure> {
         // The clock did not end the stored run, and must not end this one on a slower machine.
         let stop = Stop { seconds: None, ..run.group.instance.stop };
-        let again = pool.install(|| self.run_once(run, stop, log, observer))?;
+        let again = pool
+            .install(|| self.run_once(run, run.group.assemble_with(stop, log)?.model, observer))?;
         Ok(StoredResult::of(run, again))
     }
 }

@@ -47,8 +47,8 @@ impl Runner {
             let runs = counted(archive.set_aside as u64, "stored run");
             found.omissions.push(format!("the folder's study leaves out {runs}, not checked here"));
         }
-        if found.rescored < archive.planned_runs {
-            let (planned, missing) = (archive.planned_runs, archive.planned_runs - found.rescored);
+        let planned = archive.manifest.runs;
+        if let missing @ 1.. = planned.saturating_sub(found.rescored as u64) {
             found.faults.push(format!(
                 "{missing} of {planned} planned runs are not in the store; `archipel run` does them"
             ));
@@ -80,7 +80,7 @@ impl Runner {
                 let again = self.repeat(&run, log, &mut (), pool)?;
                 found.faults.extend(repeat::difference(&run, &stored, &again));
                 found.replayed += 1;
-                next_sample = found.replayed * (archive.planned_runs - 1) / (SAMPLE - 1);
+                next_sample = found.replayed * (archive.manifest.runs as usize - 1) / (SAMPLE - 1);
             }
         }
         let omission = |cause| format!("a run cannot be repeated where {cause}");

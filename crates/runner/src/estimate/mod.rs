@@ -3,11 +3,10 @@
 mod projection;
 mod trial;
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use archipel_report::{Design, SettingFacts, fairness_warnings};
-use archipel_results::{Admission, Folder, Manifest, Schedule};
+use archipel_results::{Manifest, Schedule};
 use archipel_study::{Algorithm, Failure, Group, Phase, Study, StudyInstance};
 
 use projection::Projection;
@@ -66,30 +65,6 @@ pub struct Cost {
     pub seconds: f64,
     /// The size of the results folder.
     pub bytes: f64,
-}
-
-/// What a folder already holds of a study.
-#[derive(Debug)]
-pub struct Outlook {
-    /// The study's runs that it holds.
-    pub kept: u64,
-    /// Its other runs.
-    pub set_aside: u64,
-    /// A key of `[stop]` or `[log]` in which its latest study differs, in words.
-    pub change: Option<String>,
-}
-
-impl Outlook {
-    /// Fails as `run` would, if the study cannot go on in the folder. Writes nothing.
-    pub fn of(study: &Study, folder: &Path) -> Result<Self, Failure> {
-        let manifest = Manifest::of(study);
-        let Admission { mut store, change, .. } =
-            Admission::check(&Folder::new(folder), study, &manifest)?;
-        let position = store.position(study, &Schedule::of(&manifest))?;
-        let ids = || position.stages().flat_map(|stage| stage.runs(study)).map(|(_, run)| run.id);
-        let kept = ids().filter(|&id| store.has(id)).count() as u64;
-        Ok(Self { kept, set_aside: store.set_aside(ids()) as u64, change })
-    }
 }
 
 impl Runner {

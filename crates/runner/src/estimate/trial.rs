@@ -4,16 +4,14 @@
 //! neighbour lists, and whole genomes where later there are deltas. The difference
 //! between two budgets leaves all that out.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use archipel_core::genome::{Batch, Genome};
-use archipel_core::{Description, Error, Problem, Scores};
 use archipel_islands::{Log, Reason, RunResult, Stop};
 use archipel_problems::external::Processes;
-use archipel_study::{Failure, Group, StudyInstance};
+use archipel_study::{Failure, Group};
 
 use crate::Runner;
+use crate::function::intercept;
 
 /// The most that a budget grows from one attempt to the next.
 const MOST_GROWTH: f64 = 16.0;
@@ -55,11 +53,9 @@ impl Runner {
         due: Instant,
         deadline: Instant,
     ) -> Result<Trial, Failure> {
-        let instance = without_reevaluation(group.instance);
-        let brief = Group::new(group.study, group.phase, group.algorithm, group.setting, &instance);
+        let instance = group.instance;
         let (stop, description) = (instance.stop, instance.problem.describe());
-        let starting =
-            self.start_program(&brief, || processes.needs_start(&*group.instance.problem))?;
+        let starting = self.start_program(group, processes)?;
         let (due, deadline) = (due + starting, deadline + starting);
         let has_local_search =
             group.setting.configurations().iter().any(|own| own.has_local_search());
@@ -75,7 +71,7 @@ impl Runner {
             let evaluations = if is_last { stop.evaluations } else { Some(budget) };
             let allowed = seconds_until(deadline).max(LEAST_SECONDS);
             let seconds = Some(stop.seconds.map_or(allowed, |own| own.min(allowed)));
-            let result = self.attempt(&brief, Stop { evaluations, seconds, ..stop })?;
+            let result = self.attempt(group, Stop { evaluations, seconds, ..stop })?;
             let is_whole = match result.reason {
                 Reason::Evaluations => is_last,
                 Reason::Seconds => seconds == stop.seconds,
@@ -111,15 +107,12 @@ impl Runner {
 
     /// Asks for single evaluations until the instance's program, if it has one, is running.
     /// Returns the time that this took.
-    fn start_program(
-        &self,
-        group: &Group<'_>,
-        needs_start: impl Fn() -> bool,
-    ) -> Result<Duration, Failure> {
+    fn start_program(&self, group: &Group<'_>, processes: &Processes) -> Result<Duration, Failure> {
         let started = Instant::now();
         // The first process is ended, to check it for stray lines.
         for _ in 0..2 {
-            if needs_start() && started.elapsed() < LONGEST_START {
+            if processes.needs_start(&*group.instance.problem) && started.elapsed() < LONGEST_START
+            {
                 let stop = Stop { evaluations: Some(1), ..group.instance.stop };
                 self.attempt(group, stop)?;
             }
@@ -135,7 +128,15 @@ impl Runner {
             evaluations: false,
             ..group.study.setup.log
         };
-        self.run_once(&group.run(1), stop, log, &mut ())
+        let mut model = group.assemble_with(stop, log)?.model;
+        let description = model.problem().describe();
+        // A slow program would spend longer on scoring a noisy solution again than on the trial.
+        if description.reevaluate.is_some() {
+            model = intercept(model, description.with_noise(1), |problem, batch, scores| {
+                problem.evaluate(batch, scores)
+            });
+        }
+        self.run_once(&group.run(1), model, &mut ())
     }
 }
 
@@ -148,34 +149,4 @@ fn pace(earlier: &RunResult, later: &RunResult) -> Option<f64> {
     let (seconds, evaluations) =
         (later.seconds - earlier.seconds, later.evaluations.saturating_sub(earlier.evaluations));
     (later.seconds > 1.5 * earlier.seconds && evaluations > 0).then(|| seconds / evaluations as f64)
-}
-
-/// A noisy instance whose runs score their solution only once more. A slow program would spend
-/// longer on that than on the trial.
-fn without_reevaluation(instance: &StudyInstance) -> StudyInstance {
-    struct ScoredOnce(Arc<dyn Problem>);
-
-    impl Problem for ScoredOnce {
-        fn describe(&self) -> Description {
-            self.0.describe().with_noise(1)
-        }
-
-        fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {
-            self.0.evaluate(batch, scores)
-        }
-
-        fn solution(&self, genome: Genome<'_>) -> Vec<f64> {
-            self.0.solution(genome)
-        }
-
-        fn genes(&self, solution: &[f64]) -> Result<Vec<f64>, Error> {
-            self.0.genes(solution)
-        }
-    }
-
-    let mut instance = instance.clone();
-    if instance.problem.describe().reevaluate.is_some() && instance.problem.encodings().is_empty() {
-        instance.problem = Arc::new(ScoredOnce(instance.problem));
-    }
-    instance
 }

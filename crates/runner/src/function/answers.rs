@@ -11,11 +11,12 @@ use archipel_core::genome::raw::Raw;
 use archipel_core::genome::{Batch, gather};
 use archipel_core::{Description, Error, OnFailure, Problem, Scores, scores};
 use archipel_islands::Model;
-use archipel_results::{Answers, Journal, StoredAnswer};
+use archipel_results::{Answers, StoredAnswer};
 use archipel_study::{Failure, Run};
 
 use super::locked;
 use super::samples::{Question, Samples, quality};
+use crate::sweep::Shared;
 
 /// Answers that come slower than this are stored.
 const SLOW: Duration = Duration::from_millis(1);
@@ -23,18 +24,8 @@ const SLOW: Duration = Duration::from_millis(1);
 const UNWRITTEN: Duration = Duration::from_millis(50);
 const UNSYNCED: Duration = Duration::from_secs(10);
 
-/// What the books of a sweep share.
-pub(crate) struct Keeping {
-    pub journal: Arc<Journal>,
-    /// Whether quick answers are stored too, and all with their solutions.
-    pub keeps_all: bool,
-    pub cancel: Arc<AtomicBool>,
-    /// Is set once anything is stored that the next sweep need not do again.
-    pub has_stored: Arc<AtomicBool>,
-}
-
 pub(crate) struct AnswerBook {
-    keeping: Arc<Keeping>,
+    sweep: Arc<Shared>,
     description: Description,
     sequence: u64,
     problem: u64,
@@ -58,9 +49,6 @@ struct Pages {
     synced: Instant,
 }
 
-/// A problem, a batch, a genome's place in it, and its seed.
-type Asked<'a> = (&'a dyn Problem, &'a Batch, usize, u64);
-
 /// For each genome of a batch, whether its answer is entered; and how many have been heard.
 type Heard = Arc<Mutex<(Vec<bool>, u32)>>;
 
@@ -70,12 +58,12 @@ fn hash(batch: &Batch, index: usize, seed: u64) -> u64 {
 
 impl AnswerBook {
     /// The book of a run, and its model with the book.
-    pub fn open(keeping: &Arc<Keeping>, run: &Run<'_>, model: Model) -> (Arc<Self>, Model) {
+    pub fn open(sweep: &Arc<Shared>, run: &Run<'_>, model: Model) -> (Arc<Self>, Model) {
         let description = model.problem().describe();
         let (problem, now) = (run.group.study.problem_key(run.group.instance), Instant::now());
         let (samples, (unwritten, failures)) = (Samples::new(problem), Default::default());
         let book = Arc::new(Self {
-            keeping: keeping.clone(),
+            sweep: sweep.clone(),
             description,
             sequence: run.answers_key(),
             problem,
@@ -86,12 +74,11 @@ impl AnswerBook {
             pages: Mutex::new(Pages { unwritten, failures, samples, written: now, synced: now }),
         });
         let own = book.clone();
-        (
-            book,
-            super::intercept(model, move |problem, batch, scores| {
+        let model =
+            super::intercept(model, book.description.clone(), move |problem, batch, scores| {
                 own.answer(problem, batch, scores)
-            }),
-        )
+            });
+        (book, model)
     }
 
     /// Takes the answers that earlier sweeps were given.
@@ -162,8 +149,10 @@ impl AnswerBook {
         let is_slow = started.elapsed() >= SLOW * count as u32;
         self.is_slow.store(is_slow, Relaxed);
 
-        let (is_kept, bar) =
-            (is_slow || self.keeping.keeps_all, f64::from_bits(self.bar.load(Relaxed)));
+        let (is_kept, bar) = (
+            is_slow || self.sweep.runner.keeps_all_answers,
+            f64::from_bits(self.bar.load(Relaxed)),
+        );
         let is_plain = self.description.score_length() == 1;
         if !is_kept
             && is_plain
@@ -172,20 +161,17 @@ impl AnswerBook {
             return outcome;
         }
         let pages = &mut *locked(&self.pages);
-        for index in all.filter(|&index| is_passed.get(index) != Some(&true)) {
-            let score = scores.get(index);
-            if (is_kept || pages.samples.wants(quality(&self.description, score)))
-                && is_answer(&index)
-            {
-                self.enter(pages, (&**problem, batch, index, scores.seed(index)), score, is_kept);
-            }
+        let question =
+            |index| Question { problem: &**problem, batch, index, seed: scores.seed(index) };
+        for index in all.filter(|index| is_passed.get(*index) != Some(&true) && is_answer(index)) {
+            self.enter(pages, question(index), scores.get(index), is_kept);
         }
         self.bar.store(pages.samples.bar().to_bits(), Relaxed);
         // Only under `"worst"` is a cause reduced to its kind.
         if is_kept && self.description.on_failure == OnFailure::Worst {
             pages.failures.extend(scores::failures(scores).iter().map(|own| StoredAnswer {
                 failure: Some((own.kind.into(), own.cause.clone())),
-                ..self.blank((&**problem, batch, own.index, scores.seed(own.index)))
+                ..self.blank(question(own.index))
             }));
         }
         outcome.and(self.write_if_due(pages).map_err(|failure| Error::new(failure.message)))
@@ -208,7 +194,9 @@ impl AnswerBook {
             *count += 1;
             if started.elapsed() >= SLOW * *count && book.description.is_answer(score) {
                 let pages = &mut *locked(&book.pages);
-                book.enter(pages, (&*problem, &batch, index, seeds[index]), score, true);
+                let question =
+                    Question { problem: &*problem, batch: &batch, index, seed: seeds[index] };
+                book.enter(pages, question, score, true);
                 is_entered[index] = true;
                 // A journal that has failed fails again when the run is stored.
                 let _ = book.write_if_due(pages);
@@ -218,20 +206,19 @@ impl AnswerBook {
         heard
     }
 
-    fn enter(&self, pages: &mut Pages, asked: Asked<'_>, score: &[f64], is_kept: bool) {
-        let (problem, batch, index, seed) = asked;
-        let question = Question { problem, genome: batch.get(index), seed };
+    fn enter(&self, pages: &mut Pages, question: Question<'_>, score: &[f64], is_kept: bool) {
         pages.samples.offer(question, score, quality(&self.description, score));
         if is_kept {
-            if !self.keeping.cancel.load(Relaxed) {
+            if !self.sweep.runner.cancel.load(Relaxed) {
                 pages.unwritten.append(&mut pages.failures);
             }
-            pages.unwritten.push(StoredAnswer { score: score.to_vec(), ..self.blank(asked) });
+            pages.unwritten.push(StoredAnswer { score: score.to_vec(), ..self.blank(question) });
         }
     }
 
-    fn blank(&self, (problem, batch, index, seed): Asked<'_>) -> StoredAnswer {
-        let solution = self.keeping.keeps_all.then(|| problem.solution(batch.get(index)));
+    fn blank(&self, Question { problem, batch, index, seed }: Question<'_>) -> StoredAnswer {
+        let solution =
+            self.sweep.runner.keeps_all_answers.then(|| problem.solution(batch.get(index)));
         let (question, solution) = (hash(batch, index, seed), solution.unwrap_or_default());
         StoredAnswer { question, score: Vec::new(), failure: None, solution }
     }
@@ -243,13 +230,13 @@ impl AnswerBook {
         self.write(pages, true)?;
         if pages.synced.elapsed() > UNSYNCED {
             pages.synced = Instant::now();
-            self.keeping.journal.sync()?;
+            self.sweep.journal.sync()?;
         }
         Ok(())
     }
 
     fn write(&self, pages: &mut Pages, with_probes: bool) -> Result<(), Failure> {
-        let (journal, answers) = (&self.keeping.journal, std::mem::take(&mut pages.unwritten));
+        let (journal, answers) = (&self.sweep.journal, std::mem::take(&mut pages.unwritten));
         // No answer is stored without probes to guard it.
         if with_probes || !answers.is_empty() {
             pages
@@ -263,7 +250,7 @@ impl AnswerBook {
             let seconds = pages.written.elapsed().as_secs_f64();
             journal.append_answers(Answers { sequence, problem, spent, seconds, answers })?;
             pages.written = Instant::now();
-            self.keeping.has_stored.store(true, Relaxed);
+            self.sweep.runner.has_stored.store(true, Relaxed);
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ impl FailureWatch {
             return model;
         }
         let (watch, title, description) = (self.clone(), run.title(), model.problem().describe());
-        super::intercept(model, move |problem, batch, scores| {
+        super::intercept(model, description.clone(), move |problem, batch, scores| {
             let outcome = problem.evaluate(batch, scores);
             if outcome.is_ok() {
                 fail_non_answers(&**problem, &description, batch, scores);

@@ -19,7 +19,7 @@ use archipel_core::search::Moves;
 use archipel_core::{Description, Error, Problem, Scores};
 use archipel_islands::Model;
 
-pub(crate) use answers::{AnswerBook, Keeping};
+pub(crate) use answers::AnswerBook;
 pub(crate) use failures::FailureWatch;
 pub(crate) use probes::Probing;
 
@@ -27,17 +27,23 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The model with `evaluate` in the place of its problem's own, which it is given to call.
-fn intercept<Evaluate>(model: Model, evaluate: Evaluate) -> Model
+/// The model with another description of its problem, and with `evaluate` in the place of the
+/// problem's own, which it is given to call.
+pub(crate) fn intercept<Evaluate>(
+    model: Model,
+    description: Description,
+    evaluate: Evaluate,
+) -> Model
 where
     Evaluate:
         Fn(&Arc<dyn Problem>, &Batch, &mut Scores) -> Result<(), Error> + Send + Sync + 'static,
 {
-    model.map_problem(|problem| Arc::new(Intercepted { problem, evaluate }))
+    model.map_problem(|problem| Arc::new(Intercepted { problem, description, evaluate }))
 }
 
 struct Intercepted<Evaluate> {
     problem: Arc<dyn Problem>,
+    description: Description,
     evaluate: Evaluate,
 }
 
@@ -47,7 +53,7 @@ where
         Fn(&Arc<dyn Problem>, &Batch, &mut Scores) -> Result<(), Error> + Send + Sync + 'static,
 {
     fn describe(&self) -> Description {
-        self.problem.describe()
+        self.description.clone()
     }
 
     fn evaluate(&self, batch: &Batch, scores: &mut Scores) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use archipel_core::genome::Batch;
 use archipel_core::kinds::Number;
 use archipel_core::{Error, FailureKind, Problem, scores};
-use archipel_results::{Folder, Probe, Reusable};
+use archipel_results::{Probe, Reusable};
 use archipel_study::{Failure, Study, StudyInstance};
 
 /// Two answers may differ by this share through rounding, or by the second in single precision.
@@ -26,12 +26,12 @@ pub(crate) struct Probing {
 type Answer = Result<Vec<f64>, FailureKind>;
 
 impl Probing {
-    pub fn of(study: &Study, stored: &Reusable, folder: &Folder) -> Result<Self, Failure> {
+    pub fn of(study: &Study, stored: &Reusable) -> Result<Self, Failure> {
         let (mut probing, mut wanted) = (Self::default(), stored.probes_wanted());
         for instance in study.setup.instances() {
             let problem = study.problem_key(instance);
             let Some(count) = wanted.remove(&problem) else { continue };
-            let probes = stored.probes(problem, count, folder)?;
+            let probes = stored.probes(problem, count)?;
             probing.add(instance, probes).map_err(|error| {
                 Failure::work(format!(
                     "cannot score stored genomes of {} again: {error}",

@@ -1,6 +1,6 @@
 //! The genomes of a run that become probes: the first, the first infeasible one, and the best.
 
-use archipel_core::genome::Genome;
+use archipel_core::genome::Batch;
 use archipel_core::solution::to_json;
 use archipel_core::{Description, Problem};
 use archipel_results::{Probe, Role};
@@ -12,7 +12,9 @@ const FIRST: usize = 2;
 #[derive(Clone, Copy)]
 pub(super) struct Question<'a> {
     pub problem: &'a dyn Problem,
-    pub genome: Genome<'a>,
+    pub batch: &'a Batch,
+    /// The genome's place in the batch.
+    pub index: usize,
     pub seed: u64,
 }
 
@@ -39,21 +41,15 @@ impl Samples {
         Self { problem, first_taken, has_infeasible, best_quality, probes, best }
     }
 
-    /// Whether an answer of this quality would be kept.
-    pub fn wants(&self, quality: (f64, f64)) -> bool {
-        self.first_taken < FIRST
-            || quality < self.best_quality
-            || (quality.0 > 0.0 && !self.has_infeasible)
-    }
-
     /// Without constraints, the cost below which an answer is wanted.
     pub fn bar(&self) -> f64 {
         if self.first_taken < FIRST { f64::INFINITY } else { self.best_quality.1 }
     }
 
+    /// Keeps an answer if it is one of those wanted.
     pub fn offer(&mut self, question: Question<'_>, score: &[f64], quality: (f64, f64)) {
-        let (Question { genome, seed, .. }, (violation, cost), problem) =
-            (question, quality, self.problem);
+        let (genome, seed) = (question.batch.get(question.index), question.seed);
+        let ((violation, cost), problem) = (quality, self.problem);
         let probe = |role| {
             let (genes, score, solution) = (genome.numbers(), score.to_vec(), String::new());
             Probe { problem, role, genes, seed, score, violation, cost, solution }

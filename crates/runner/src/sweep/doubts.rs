@@ -3,7 +3,8 @@
 use archipel_study::Failure;
 use archipel_study::identity::RunId;
 
-use super::state::{ProgramRun, Sweep};
+use super::state::Sweep;
+use super::workers::FinishedRun;
 
 /// The most runs that the message names. The folder has the whole list.
 const MOST_NAMED: usize = 50;
@@ -18,19 +19,19 @@ impl Sweep<'_> {
         let Some(message) = edit.or(doubts.first().map(|doubt| doubt.message.clone())) else {
             return Ok(false);
         };
-        let is_doubtful = |run: &&ProgramRun| {
-            (is_edited && run.finished >= self.program_checked)
-                || doubts.iter().any(|own| run.finished >= own.since && own.concerns(&*run.problem))
+        let is_doubtful = |run: &&FinishedRun| {
+            (is_edited && run.at >= self.program_checked)
+                || doubts.iter().any(|own| run.at >= own.since && own.concerns(&*run.problem))
         };
         let ids: Vec<RunId> =
             self.program_runs.iter().filter(is_doubtful).map(|run| run.id).collect();
-        self.folder.discard_checkpoints();
-        self.journal.forget_own_answers()?;
+        self.shared.folder.discard_checkpoints();
+        self.shared.journal.forget_own_answers()?;
         if ids.is_empty() {
             self.note_failure(Err(Failure::work(message)));
             return Ok(false);
         }
-        let list = self.store.withdraw(&ids, &self.folder, &self.journal)?;
+        let list = self.store.withdraw(&ids, &self.shared.journal)?;
         let mut names: Vec<String> = ids.iter().take(MOST_NAMED).map(RunId::to_string).collect();
         if ids.len() > MOST_NAMED {
             names.push(format!(

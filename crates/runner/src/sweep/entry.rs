@@ -7,13 +7,14 @@ use std::path::Path;
 use archipel_results::{Admission, Folder, FolderRuns, Journal, Manifest, ProgramWatch};
 use archipel_study::{Failure, Study};
 
-use super::function::FunctionCheck;
 use super::watcher::{TICK, Watcher};
 use crate::Runner;
 use crate::audit::is_scored_alike;
 
 /// A folder that a study may go on in.
 pub(super) struct Entry {
+    pub folder: Folder,
+    pub journal: Journal,
     pub admission: Admission,
     pub program: ProgramWatch,
     /// The right to write the CSV files, which a shard does not need.
@@ -25,15 +26,12 @@ impl Runner {
     pub fn prepare(&self, study: &Study, path: &Path) -> Result<(), Failure> {
         let (folder, manifest) = (Folder::new(path), Manifest::in_folder(study, path));
         let mut entry = self.admit(&folder, study, &manifest)?;
-        let journal = Journal::of(&folder, study);
-        let (store, program) = (&mut entry.admission.store, &mut entry.program);
-        let check = FunctionCheck { study, folder: &folder, store, program, journal: &journal };
         self.with_resources(study, |resources| {
             // With that permission the program need not be able to run here.
             let pool = (!self.allow_changed_program).then_some(resources.pool);
-            self.check_function(check, pool, &mut ())
+            self.check_function(study, &mut entry, pool, &mut ())
         })?;
-        journal.sync()?;
+        entry.journal.sync()?;
         entry.admission.take_over(&folder, study, &manifest)
     }
 
@@ -82,7 +80,8 @@ impl Runner {
         let program =
             ProgramWatch::new(folder, study, &self.program_parts).map_err(Failure::before_work)?;
         folder.create().map_err(Failure::before_work)?;
-        Ok(Entry { admission, program, lock: None })
+        let (folder, journal) = (folder.clone(), Journal::of(folder, study));
+        Ok(Entry { folder, journal, admission, program, lock: None })
     }
 
     fn wait_for_lock(

@@ -10,7 +10,7 @@ use archipel_results::{
 };
 use archipel_study::{Failure, Run};
 
-use super::workers::{FinishedRun, WHOLE, Workers};
+use super::workers::{FinishedRun, Shared, WHOLE, Workers};
 use crate::function::{AnswerBook, locked};
 use crate::runner::failure_of;
 
@@ -29,14 +29,15 @@ impl Workers {
         run: &Run<'_>,
         progress: &AtomicU32,
     ) -> Result<Option<FinishedRun>, Failure> {
+        let Shared { runner, study, folder, journal, reusable, failures } = &*self.sweep;
         let instance = run.group.instance;
         // The report shows the islands of the first replicate, and must not make it again.
-        let log = Log { summary: run.replicate == 1, ..self.study.setup.log };
+        let log = Log { summary: run.replicate == 1, ..study.setup.log };
         let model = run.group.assemble_with(instance.stop, log)?.model;
-        let mut model = self.failures.watch(model, run);
+        let mut model = failures.watch(model, run);
         let mut states = Vec::new();
         if !model.reads_budget() {
-            match self.reusable.inheritance(run, &self.folder)? {
+            match reusable.inheritance(run)? {
                 Inheritance::Whole(record) => {
                     return self.store(*record, instance.problem.clone()).map(Some);
                 }
@@ -48,16 +49,16 @@ impl Workers {
         };
         let mut book = None;
         if instance.is_users {
-            let (opened, with_book) = AnswerBook::open(&self.keeping, run, model);
+            let (opened, with_book) = AnswerBook::open(&self.sweep, run, model);
             (book, model) = (Some(opened), with_book);
         }
 
-        let mut recorder = Recorder::new(&self.keeping.journal);
+        let mut recorder = Recorder::new(journal);
         let mut has_checkpoint = locked(&self.checkpoints).contains_key(&run.id);
         let started = Instant::now();
         let mut archipelago = self.begin(run, &model, &states, &mut recorder)?;
         if let Some(book) = &book {
-            book.recall(self.reusable.answers(run, archipelago.spent().0, &self.folder)?);
+            book.recall(reusable.answers(run, archipelago.spent().0)?);
         }
         let ended = self.evolve(run, &mut archipelago, &mut recorder, book.as_deref(), progress);
         let Ok(Some(result)) = ended else {
@@ -65,14 +66,13 @@ impl Workers {
             return ended.and(saved).map(|()| None);
         };
 
-        has_checkpoint |= started.elapsed() >= self.checkpoint_interval;
+        has_checkpoint |= started.elapsed() >= runner.checkpoint_interval;
         let is_fruitless = self.is_fruitless(run);
         if let Some(book) = book.filter(|_| !is_fruitless) {
             book.close(self.wants_probes(run))?;
         }
         let most = continuation_bytes(instance.is_users, result.seconds);
-        let continuation =
-            recorder.continuation.map(|state| state.append(run, most, &self.keeping.journal));
+        let continuation = recorder.continuation.map(|state| state.append(run, most, journal));
         let record = StoredRun {
             continuation: continuation.transpose()?.flatten(),
             ..StoredRun::of(run, StoredResult::of(run, result), recorder.logs)
@@ -83,8 +83,8 @@ impl Workers {
         }
         let stored = self.store(record, instance.problem.clone())?;
         if has_checkpoint {
-            self.keeping.journal.sync()?;
-            self.folder.discard_checkpoint(run.id);
+            journal.sync()?;
+            folder.discard_checkpoint(run.id);
         }
         Ok(Some(stored))
     }
@@ -98,7 +98,7 @@ impl Workers {
         recorder: &mut Recorder<'_>,
     ) -> Result<Archipelago<'m>, Failure> {
         let own = locked(&self.checkpoints).remove(&run.id);
-        let inherited = states.iter().map(|&state| SavedRun::inherited(state, &self.folder));
+        let inherited = states.iter().map(|&state| self.sweep.reusable.state(state));
         for saved in [Ok(own)].into_iter().chain(inherited) {
             if let Some(SavedRun { logs, state }) = saved?
                 && let Some(resumed) =
@@ -120,8 +120,8 @@ impl Workers {
         book: Option<&AnswerBook>,
         progress: &AtomicU32,
     ) -> Result<Option<RunResult>, Failure> {
-        let (instance, cancel) = (run.group.instance, &self.keeping.cancel);
-        archipelago.pause_at(cancel.clone());
+        let (instance, runner) = (run.group.instance, &self.sweep.runner);
+        archipelago.pause_at(runner.cancel.clone());
         let (started, is_resumed) = (Instant::now(), archipelago.spent().0 > 0);
         let (mut last_saved, mut is_worth_continuing) = (started, false);
         let (mut failures, mut last_failure) = (archipelago.failures(), None);
@@ -144,7 +144,8 @@ impl Workers {
             if failures_now > failures {
                 (failures, last_failure) = (failures_now, Some(Instant::now()));
             }
-            if cancel.load(Relaxed) && last_failure.is_some_and(|at| at.elapsed() < SIGNAL_SPREAD) {
+            if runner.is_cancelled() && last_failure.is_some_and(|at| at.elapsed() < SIGNAL_SPREAD)
+            {
                 return Ok(None);
             }
             match state {
@@ -153,14 +154,14 @@ impl Workers {
                 Progress::Abandoned => return Ok(None),
             }
             progress.store((WHOLE * share_done(archipelago, instance.stop)) as u32, Relaxed);
-            let stopping = self.stopping.load(Relaxed) || cancel.load(Relaxed);
-            let is_due = stopping || last_saved.elapsed() >= self.checkpoint_interval;
+            let stopping = self.stopping.load(Relaxed) || runner.is_cancelled();
+            let is_due = stopping || last_saved.elapsed() >= runner.checkpoint_interval;
             if is_due && !self.is_fruitless(run) {
                 book.map_or(Ok(()), AnswerBook::save)?;
                 let saved =
                     SavedRun { logs: recorder.logs.clone(), state: archipelago.checkpoint() };
-                saved.write(run, &self.folder, &self.keeping.journal)?;
-                self.keeping.has_stored.store(true, Relaxed);
+                saved.write(run, &self.sweep.journal)?;
+                runner.has_stored.store(true, Relaxed);
                 last_saved = Instant::now();
             }
             if stopping {
@@ -171,14 +172,14 @@ impl Workers {
 
     /// Whether a run is of a user's function that has never succeeded, and may simply be broken.
     fn is_fruitless(&self, run: &Run<'_>) -> bool {
-        run.group.instance.is_users && !self.failures.has_succeeded()
+        run.group.instance.is_users && !self.sweep.failures.has_succeeded()
     }
 
     /// Whether a finished run is among the first few of its instance.
     fn wants_probes(&self, run: &Run<'_>) -> bool {
-        let problem = self.study.problem_key(run.group.instance);
+        let problem = self.sweep.study.problem_key(run.group.instance);
         let mut counts = locked(&self.probes);
-        let count = counts.entry(problem).or_insert(self.reusable.probe_count(problem));
+        let count = counts.entry(problem).or_insert(self.sweep.reusable.probe_count(problem));
         *count += PROBES_A_RUN;
         *count < MOST_PROBES + 2 * PROBES_A_RUN
     }

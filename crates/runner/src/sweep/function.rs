@@ -1,8 +1,8 @@
 //! Before a sweep adds to a folder: is the user's function still the one that filled it?
 
-use archipel_results::{Folder, Journal, ProgramWatch, Store};
 use archipel_study::{Failure, Study};
 
+use super::entry::Entry;
 use super::watcher::Watcher;
 use crate::Runner;
 use crate::function::Probing;
@@ -10,28 +10,20 @@ use crate::function::Probing;
 /// With no finished run, stored answers that took less than this are not worth a refusal.
 const SECONDS_WORTH_KEEPING: f64 = 5.0;
 
-/// A folder and what it knows of its function.
-pub(super) struct FunctionCheck<'a> {
-    pub study: &'a Study,
-    pub folder: &'a Folder,
-    pub store: &'a mut Store,
-    pub program: &'a mut ProgramWatch,
-    pub journal: &'a Journal,
-}
-
 impl Runner {
     /// Fails, and writes nothing, if the function has changed and there is work to protect.
     /// Otherwise it becomes the folder's own. The probes are asked only if there is a pool to do it.
     pub(super) fn check_function(
         &self,
-        check: FunctionCheck<'_>,
+        study: &Study,
+        Entry { folder, journal, admission, program, .. }: &mut Entry,
         pool: Option<&rayon::ThreadPool>,
         watcher: &mut dyn Watcher,
     ) -> Result<(), Failure> {
-        let FunctionCheck { study, folder, store, program, journal } = check;
+        let store = &mut admission.store;
         let edit = program.changes().map(|names| format!("{names} changed"));
         let probing = match pool.filter(|_| edit.is_none() || self.allow_changed_program) {
-            Some(pool) => pool.install(|| Probing::of(study, &store.reusable, folder))?,
+            Some(pool) => pool.install(|| Probing::of(study, &store.reusable))?,
             None => Probing::default(),
         };
         if probing.is_noisy {

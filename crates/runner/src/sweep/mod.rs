@@ -14,15 +14,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use archipel_results::{Folder, Journal, Manifest, Schedule, Tables};
+use archipel_results::{Folder, Manifest, Schedule, Tables};
 use archipel_study::{Failure, Study};
 
 use entry::Entry;
-use function::FunctionCheck;
 pub use scope::{Scope, Shard};
 use state::Sweep;
 pub use state::SweepSummary;
 pub use watcher::{Status, Watcher};
+pub(crate) use workers::Shared;
 
 use crate::Runner;
 use crate::function::FailureWatch;
@@ -38,27 +38,20 @@ impl Runner {
         scope: Scope,
         watcher: &mut dyn Watcher,
     ) -> Result<SweepSummary, Failure> {
-        let (folder, is_shard) = (Folder::new(path).scratch(self.scratch), scope.shard.is_some());
-        let manifest = Manifest::in_folder(study, path);
+        let mut folder = Folder::new(path);
+        folder.is_scratch = self.scratch;
+        let (manifest, is_shard) = (Manifest::in_folder(study, path), scope.shard.is_some());
         if let Some(kept) = self.earlier_runs(&folder, study, &manifest)? {
             return Ok(SweepSummary { kept, ..SweepSummary::default() });
         }
-        let Some(Entry { mut admission, mut program, lock }) =
-            self.enter(&folder, study, &manifest, is_shard, watcher)?
-        else {
+        let Some(mut entry) = self.enter(&folder, study, &manifest, is_shard, watcher)? else {
             return Ok(SweepSummary { interrupted: true, ..SweepSummary::default() });
         };
-        let (journal, schedule) = (Arc::new(Journal::of(&folder, study)), Schedule::of(&manifest));
+        let schedule = Schedule::of(&manifest);
         self.with_resources(study, |resources| {
-            let store = &mut admission.store;
-            let check = FunctionCheck {
-                study,
-                folder: &folder,
-                store,
-                program: &mut program,
-                journal: &journal,
-            };
-            self.check_function(check, (!scope.is_probed).then_some(resources.pool), watcher)?;
+            let pool = (!scope.is_probed).then_some(resources.pool);
+            self.check_function(study, &mut entry, pool, watcher)?;
+            let Entry { folder, journal, admission, program, lock } = entry;
             if !is_shard {
                 admission.take_over(&folder, study, &manifest)?;
             }
@@ -66,19 +59,18 @@ impl Runner {
             let mut store = admission.store;
             let tables =
                 if is_shard { None } else { Some(Tables::create(study, &folder, &store)?) };
-            let reusable = Arc::new(std::mem::take(&mut store.reusable));
+            let reusable = std::mem::take(&mut store.reusable);
             let mut problems = study.setup.instances().map(|instance| study.problem_key(instance));
             let failures = FailureWatch::new(problems.any(|problem| reusable.has_success(problem)));
+            let runner = self.clone();
+            let shared =
+                Shared { runner, study: study.clone(), folder, journal, reusable, failures };
             let sweep = Sweep {
-                runner: self,
+                shared: Arc::new(shared),
                 study,
                 scope,
                 resources,
                 watcher,
-                journal,
-                reusable,
-                failures,
-                folder,
                 store,
                 program,
                 program_checked: Instant::now(),

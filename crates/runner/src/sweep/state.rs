@@ -4,17 +4,13 @@ use std::fs::File;
 use std::sync::Arc;
 use std::time::Instant;
 
-use archipel_core::Problem;
-use archipel_results::{
-    Findings, Folder, Journal, Position, ProgramWatch, Reusable, Schedule, Stage, Store, Tables,
-};
-use archipel_study::identity::RunId;
+use archipel_results::{Findings, Position, ProgramWatch, Schedule, Stage, Store, Tables};
 use archipel_study::{Failure, Study};
 
 use super::scope::Scope;
 use super::watcher::Watcher;
-use crate::function::FailureWatch;
-use crate::runner::{Resources, Runner};
+use super::workers::{FinishedRun, Shared};
+use crate::runner::Resources;
 
 /// How a sweep ended, if it did not fail.
 #[derive(Default)]
@@ -35,24 +31,13 @@ pub struct SweepSummary {
     pub lock: Option<File>,
 }
 
-/// A run of an external program that this sweep finished.
-pub(super) struct ProgramRun {
-    pub id: RunId,
-    pub problem: Arc<dyn Problem>,
-    pub finished: Instant,
-}
-
 pub(super) struct Sweep<'a> {
-    pub runner: &'a Runner,
-    pub study: &'a Arc<Study>,
+    pub shared: Arc<Shared>,
+    pub study: &'a Study,
     pub scope: Scope,
     pub resources: Resources<'a>,
     pub watcher: &'a mut dyn Watcher,
-    pub folder: Folder,
     pub store: Store,
-    pub journal: Arc<Journal>,
-    pub reusable: Arc<Reusable>,
-    pub failures: Arc<FailureWatch>,
     pub program: ProgramWatch,
     /// When the program was last seen unchanged.
     pub program_checked: Instant,
@@ -60,7 +45,8 @@ pub(super) struct Sweep<'a> {
     pub program_edit: Option<Failure>,
     /// None for a shard, and after a failure to write them.
     pub tables: Option<Tables<'a>>,
-    pub program_runs: Vec<ProgramRun>,
+    /// The runs of external programs that it has finished.
+    pub program_runs: Vec<FinishedRun>,
     pub summary: SweepSummary,
     /// The first failure. It stops the runs, but not the saving of those that finished.
     pub failure: Option<Failure>,
@@ -85,7 +71,7 @@ impl<'a> Sweep<'a> {
             // The files written so far may hold them, and a choice may rest on them.
             position = self.store.position(self.study, schedule)?;
             if self.tables.take().is_some() {
-                self.tables = Some(Tables::create(self.study, &self.folder, &self.store)?);
+                self.tables = Some(Tables::create(self.study, &self.shared.folder, &self.store)?);
             }
             self.with_tables(|tables, store| tables.end_search(&position, store));
         }
@@ -116,7 +102,7 @@ impl<'a> Sweep<'a> {
         for damage in self.store.damage.drain(..) {
             self.watcher.warn(&damage);
         }
-        self.folder.discard_report();
+        self.shared.folder.discard_report();
         let (wanted, finished) = (pending.len(), self.supervise(stage, pending));
         self.summary.ran += finished;
         self.summary.interrupted |= finished < wanted;
@@ -160,26 +146,20 @@ impl<'a> Sweep<'a> {
 
     fn finish(mut self, position: &Position) -> Result<SweepSummary, Failure> {
         let published = self.tables.take().map(Tables::publish).transpose();
-        let synced = self.journal.sync();
+        let synced = self.shared.journal.sync();
         self.failure.map_or(Ok(()), Err)?;
         self.summary.findings = published?.unwrap_or_default();
-        self.summary.findings.causes = std::mem::take(&mut self.failures.causes());
+        self.summary.findings.causes = std::mem::take(&mut self.shared.failures.causes());
         synced?;
 
-        let mut stored = 0;
-        for stage in position.stages() {
-            let is_stored = |id| self.store.has(id);
-            let runs = stage.runs(self.study).enumerate();
-            stored += runs
-                .filter(|(index, (_, run))| self.scope.includes(*index) && is_stored(run.id))
-                .count();
-        }
+        let runs = || position.stages().flat_map(|stage| stage.runs(self.study).enumerate());
+        let in_scope = runs().filter(|(index, _)| self.scope.includes(*index));
+        let stored = in_scope.filter(|(_, (_, run))| self.store.has(run.id)).count();
         self.summary.kept = stored.saturating_sub(self.summary.ran);
         let is_whole = self.summary.next_stage.is_none() && !self.summary.interrupted;
         if is_whole && self.scope.shard.is_none() {
-            self.folder.discard_checkpoints();
-            let runs = position.stages().flat_map(|stage| stage.runs(self.study));
-            self.summary.set_aside = self.store.set_aside(runs.map(|(_, run)| run.id));
+            self.shared.folder.discard_checkpoints();
+            self.summary.set_aside = self.store.set_aside(runs().map(|(_, (_, run))| run.id));
         }
         Ok(self.summary)
     }

@@ -1,7 +1,6 @@
 //! The calling thread's job while the workers run a stage: it collects, reports and stops.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -12,10 +11,10 @@ use archipel_study::Failure;
 use archipel_study::identity::RunId;
 use crossbeam_channel::RecvTimeoutError;
 
-use super::state::{ProgramRun, Sweep};
+use super::state::Sweep;
 use super::watcher::{Status, TICK};
 use super::workers::{FinishedRun, PendingRun, Workers};
-use crate::function::{Keeping, locked};
+use crate::function::locked;
 use crate::memory::MemoryBudget;
 
 /// How long runs get to save themselves once the sweep is stopped.
@@ -28,14 +27,27 @@ const WORRYING: u64 = 300;
 impl Sweep<'_> {
     /// Has the workers do these runs until they are done or stopped. Returns how many they finished.
     pub(super) fn supervise(&mut self, stage: &Stage, pending: Vec<PendingRun>) -> usize {
-        let workers = Arc::new(self.workers(stage, pending));
+        let threads = self.resources.pool.current_num_threads();
+        let workers = Arc::new(Workers {
+            sweep: self.shared.clone(),
+            checkpoints: self.checkpoints(stage, &pending).into(),
+            stage: stage.clone(),
+            pending,
+            taken: 0.into(),
+            memory: MemoryBudget::default(),
+            fruitless: Mutex::default(),
+            probes: Mutex::default(),
+            stopping: self.shared.runner.is_cancelled().into(),
+            abandoned: Arc::default(),
+            progress: (0..threads).map(|_| 0.into()).collect(),
+        });
         let (sender, reports) = crossbeam_channel::unbounded();
         // Nothing is ever sent here: the channel closes when the last thread is done.
         let (alive, all_done) = crossbeam_channel::bounded::<()>(0);
-        let shared = workers.clone();
+        let own = workers.clone();
         self.resources.pool.spawn_broadcast(move |thread| {
             let _alive = &alive;
-            shared.work(thread.index(), &sender);
+            own.work(thread.index(), &sender);
         });
 
         let mut refresh = Refresh { due: Instant::now() + REFRESH, published: self.store.count() };
@@ -49,18 +61,18 @@ impl Sweep<'_> {
                         finished += 1;
                     }
                     // A signal may have reached the user's program too, which is no fault of its.
-                    Err(_) if self.runner.is_cancelled() => {}
+                    Err(_) if self.shared.runner.is_cancelled() => {}
                     Err(failure) => self.note_failure(Err(failure)),
                 }
             }
             finished += self.settle_fruitless_runs(&workers, is_done);
-            if self.failures.fruitless_tries() >= WORRYING
+            if self.shared.failures.fruitless_tries() >= WORRYING
                 && !std::mem::replace(&mut is_warned, true)
             {
-                self.watcher.warn(&self.failures.complaint());
+                self.watcher.warn(&self.shared.failures.complaint());
             }
             self.watch_program();
-            if self.failure.is_some() || self.runner.is_cancelled() {
+            if self.failure.is_some() || self.shared.runner.is_cancelled() {
                 workers.stopping.store(true, Relaxed);
                 stopped.get_or_insert_with(Instant::now);
             }
@@ -81,9 +93,9 @@ impl Sweep<'_> {
     /// A function that is simply broken must leave no runs behind.
     fn settle_fruitless_runs(&mut self, workers: &Workers, is_done: bool) -> usize {
         let mut fruitless = locked(&workers.fruitless);
-        if !self.failures.has_succeeded() {
-            if is_done && !fruitless.is_empty() && !self.runner.is_cancelled() {
-                self.note_failure(Err(Failure::work(self.failures.complaint())));
+        if !self.shared.failures.has_succeeded() {
+            if is_done && !fruitless.is_empty() && !self.shared.runner.is_cancelled() {
+                self.note_failure(Err(Failure::work(self.shared.failures.complaint())));
             }
             return 0;
         }
@@ -97,43 +109,16 @@ impl Sweep<'_> {
         stored
     }
 
-    fn collect(&mut self, FinishedRun { id, location, problem, at }: FinishedRun) {
-        self.store.note(id, location);
-        if command(&*problem).is_some() {
-            self.program_runs.push(ProgramRun { id, problem, finished: at });
-        }
-    }
-
-    fn workers(&mut self, stage: &Stage, pending: Vec<PendingRun>) -> Workers {
-        let threads = self.resources.pool.current_num_threads();
-        Workers {
-            checkpoints: self.checkpoints(stage, &pending).into(),
-            study: self.study.clone(),
-            stage: stage.clone(),
-            pending,
-            taken: 0.into(),
-            checkpoint_interval: self.runner.checkpoint_interval,
-            memory: MemoryBudget::default(),
-            folder: self.folder.clone(),
-            keeping: Arc::new(Keeping {
-                journal: self.journal.clone(),
-                keeps_all: self.runner.keeps_all_answers,
-                cancel: self.runner.cancel.clone(),
-                has_stored: self.runner.has_stored.clone(),
-            }),
-            reusable: self.reusable.clone(),
-            failures: self.failures.clone(),
-            fruitless: Mutex::default(),
-            probes: Mutex::default(),
-            stopping: self.runner.is_cancelled().into(),
-            abandoned: Arc::default(),
-            progress: (0..threads).map(|_| AtomicU32::new(0)).collect(),
+    fn collect(&mut self, run: FinishedRun) {
+        self.store.note(run.id, run.location);
+        if command(&*run.problem).is_some() {
+            self.program_runs.push(run);
         }
     }
 
     fn checkpoints(&mut self, stage: &Stage, pending: &[PendingRun]) -> HashMap<RunId, SavedRun> {
         let saved: HashSet<RunId> =
-            self.folder.checkpoints().unwrap_or_default().into_iter().collect();
+            self.shared.folder.checkpoints().unwrap_or_default().into_iter().collect();
         let mut checkpoints = HashMap::new();
         if saved.is_empty() {
             return checkpoints;
@@ -143,7 +128,7 @@ impl Sweep<'_> {
             if !saved.contains(&run.id) {
                 continue;
             }
-            match SavedRun::read(&self.folder, &run, &self.store) {
+            match SavedRun::read(&self.shared.folder, &run, &self.store) {
                 Some(checkpoint) => drop(checkpoints.insert(run.id, checkpoint)),
                 None => self.watcher.warn(&format!(
                     "the checkpoint of {} is damaged or outdated; it starts again",

@@ -7,15 +7,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use archipel_core::Problem;
-use archipel_results::{Folder, Location, Reusable, SavedRun, Stage, StoredRun};
+use archipel_results::{Folder, Journal, Location, Reusable, SavedRun, Stage, StoredRun};
 use archipel_study::identity::RunId;
 use archipel_study::{Failure, Study};
 use crossbeam_channel::Sender;
 
-use crate::function::{FailureWatch, Keeping};
+use crate::Runner;
+use crate::function::FailureWatch;
 use crate::memory::MemoryBudget;
 
 /// A whole run, in the units of a thread's progress.
@@ -32,20 +33,25 @@ pub(super) struct FinishedRun {
     pub at: Instant,
 }
 
+/// What a sweep shares with its threads, in all its stages.
+pub(crate) struct Shared {
+    pub runner: Runner,
+    pub study: Arc<Study>,
+    pub folder: Folder,
+    pub journal: Journal,
+    pub reusable: Reusable,
+    pub failures: Arc<FailureWatch>,
+}
+
 /// What the threads share while they work on one stage.
 pub(super) struct Workers {
-    pub study: Arc<Study>,
+    pub sweep: Arc<Shared>,
     pub stage: Stage,
     pub pending: Vec<PendingRun>,
     /// How many of them are taken.
     pub taken: AtomicUsize,
     pub checkpoints: Mutex<HashMap<RunId, SavedRun>>,
-    pub checkpoint_interval: Duration,
     pub memory: MemoryBudget,
-    pub folder: Folder,
-    pub keeping: Arc<Keeping>,
-    pub reusable: Arc<Reusable>,
-    pub failures: Arc<FailureWatch>,
     /// Finished runs that are held back until some evaluation succeeds.
     pub fruitless: Mutex<Vec<(StoredRun, Arc<dyn Problem>)>>,
     /// About how many probes each problem has.
@@ -66,10 +72,11 @@ impl Workers {
 
     pub fn work(&self, thread: usize, reports: &Sender<Result<FinishedRun, Failure>>) {
         while !self.stopping.load(Relaxed)
-            && !self.keeping.cancel.load(Relaxed)
+            && !self.sweep.runner.cancel.load(Relaxed)
             && let Some(&(group, replicate)) = self.pending.get(self.taken.fetch_add(1, Relaxed))
         {
-            let run = self.stage.slot(group as usize, 1).group(&self.study).run(replicate.into());
+            let run =
+                self.stage.slot(group as usize, 1).group(&self.sweep.study).run(replicate.into());
             let progress = &self.progress[thread];
             let done = catch_unwind(AssertUnwindSafe(|| self.execute(&run, progress)))
                 .unwrap_or_else(|_| Err(Failure::work(format!("{} panicked", run.title()))));
@@ -88,8 +95,8 @@ impl Workers {
         record: StoredRun,
         problem: Arc<dyn Problem>,
     ) -> Result<FinishedRun, Failure> {
-        let (id, location) = (record.id, self.keeping.journal.append_run(record)?);
-        self.keeping.has_stored.store(true, Relaxed);
+        let (id, location) = (record.id, self.sweep.journal.append_run(record)?);
+        self.sweep.runner.has_stored.store(true, Relaxed);
         Ok(FinishedRun { id, location, problem, at: Instant::now() })
     }
 }
