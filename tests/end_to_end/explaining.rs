@@ -47,6 +47,16 @@ fn a_stored_run_and_a_repeated_one_agree_with_the_logs() {
 }
 
 #[test]
+fn a_run_is_told_under_the_present_name_of_its_algorithm() {
+    let bench = Bench::new();
+    let folder = bench.run(RING, "");
+    bench.write("study.toml", RING.replace("algorithm.ring", "algorithm.circle"));
+    bench.call(&format!("run study.toml -o {folder}"), 0);
+    let id = &bench.table(&folder, "runs")[0]["run_id"];
+    assert_tells(&explain(&bench, &format!("{folder} {id}")), &format!("Run {id}: circle on "));
+}
+
+#[test]
 fn it_says_what_migration_gained_and_that_origins_stay_at_home_without_it() {
     let bench = Bench::new();
     let folder = bench.run(

@@ -42,8 +42,17 @@ impl Explain {
             ))
         };
         let run = *results.runs.iter().find(|run| Ok(run.id) == id.parse()).ok_or_else(absent)?;
-        if results.manifest.algorithms[run.slot.algorithm].settings[run.slot.setting].islands() < 2
-        {
+        // The stored run has the names under which it was made, and those may have changed.
+        let (manifest, slot) = (&results.manifest, run.slot);
+        let algorithm = &manifest.algorithms[slot.algorithm];
+        let setting = &algorithm.settings[slot.setting];
+        let title = format!(
+            "Run {id}: {} on {}, replicate {}",
+            format!("{} {}", algorithm.name, setting.label).trim_end(),
+            manifest.instance(slot.phase, slot.instance).name,
+            slot.replicate
+        );
+        if setting.islands() < 2 {
             return Err(Failure::input(format!("the run {id} has only one island")));
         }
         let mut stored = results.record(&run)?.ok_or_else(absent)?;
@@ -57,14 +66,6 @@ impl Explain {
                 Err(failure) => return Err(failure),
             }
         }
-        let place = &stored.provenance;
-        let setting = format!("{} {}", place.algorithm, place.label);
-        let title = format!(
-            "Run {id}: {} on {}, replicate {}",
-            setting.trim_end(),
-            place.instance,
-            place.replicate
-        );
         Ok(explain_run(&title, &stored.result))
     }
 }
