@@ -31,13 +31,30 @@ fn after_any_change_the_files_are_a_fresh_folders_and_going_back_runs_nothing() 
     ] {
         let fresh = bench.run(SMALL, &format!("--set {set}"));
         let notes = bench.call(&format!("run study.toml -o {folder} --set {set}"), 0).notes;
-        assert!(notes.contains("sets aside"), "{set}: {notes}");
+        let fate = if set.ends_with("=2000") { "under its larger budget" } else { "sets aside" };
+        assert!(notes.contains(fate), "{set}: {notes}");
         bench.assert_same_results(&fresh, &folder);
         assert!(bench.call(&format!("verify {folder}"), 0).notes.contains("leaves out"));
     }
     assert!(bench.call(&format!("run study.toml -o {folder}"), 0).notes.contains("0 runs in"));
     let last = bench.files(&folder);
     assert!(first.iter().all(|(name, bytes)| !name.ends_with(".csv") || last[name] == *bytes));
+}
+
+#[test]
+fn a_larger_budget_takes_the_runs_further_and_sets_none_aside() {
+    let bench = Bench::new();
+    let study = "replicates = 3\nstop.evaluations = 500\nproblem = { kind = 'onemax', size = 400 }";
+    let folder = bench.run(study, "");
+    let notes = |sets: &str| bench.call(&format!("run study.toml -o {folder} {sets}"), 0).notes;
+    let larger = notes("--set stop.evaluations=900");
+    assert!(larger.contains("takes 3 stored runs further"), "{larger}");
+    assert!(!larger.contains("sets aside"), "{larger}");
+    let fewer = notes("--set stop.evaluations=900 --set replicates=2");
+    assert!(fewer.contains("takes 2 stored runs further"), "{fewer}");
+    assert!(fewer.contains("sets aside 2 stored runs,"), "{fewer}");
+    let back = notes("");
+    assert!(back.contains("sets aside 3 stored runs,") && !back.contains("further"), "{back}");
 }
 
 #[test]

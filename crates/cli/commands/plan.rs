@@ -144,7 +144,10 @@ fn stored(study: &Study, folder: &Path) -> Result<String, Failure> {
         counted(left, "run")
     );
     if set_aside > 0 {
-        text += &format!("The study sets aside {}.\n", counted(set_aside as u64, "stored run"));
+        text += &format!(
+            "It also keeps {} of earlier studies.\n",
+            counted(set_aside as u64, "stored run")
+        );
     }
     if let Some(change) = change.filter(|_| set_aside > 0 && left > 0) {
         let fate =

@@ -150,10 +150,7 @@ impl Run {
             output::note(&format!("The stage `{stage}` is left for later."));
         }
         if set_aside > 0 {
-            output::note(&format!(
-                "This study sets aside {}, which the folder keeps. Going back runs nothing.\n",
-                counted(set_aside as u64, "stored run")
-            ));
+            note_other_runs(&FolderRuns::read(&folder)?);
         }
         show_results(&mut report, &findings)
     }
@@ -166,6 +163,22 @@ impl Run {
                 && FolderRuns::read(folder).is_ok_and(|own| own.runs.len() as u64 == manifest.runs)
         };
         Manifest::of_other_engine(folder).zip(text).is_some_and(is_same)
+    }
+}
+
+/// Says what has become of the stored runs that the CSV files do not show.
+fn note_other_runs(&FolderRuns { set_aside, shorter, .. }: &FolderRuns) {
+    if shorter > 0 {
+        output::note(&format!(
+            "This study takes {} further, under its larger budget. The folder keeps the shorter results too, so going back runs nothing.\n",
+            counted(shorter as u64, "stored run")
+        ));
+    }
+    if set_aside > shorter {
+        output::note(&format!(
+            "This study sets aside {}, which the folder keeps. Going back runs nothing.\n",
+            counted((set_aside - shorter) as u64, "stored run")
+        ));
     }
 }
 

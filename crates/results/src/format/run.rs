@@ -43,6 +43,15 @@ pub struct RunKeys {
     pub limits: [Option<u64>; 2],
 }
 
+impl RunKeys {
+    /// Whether its budget allows all that these limits do, and more.
+    pub(crate) fn goes_beyond(&self, limits: [Option<u64>; 2]) -> bool {
+        let most = |limit: Option<u64>| limit.unwrap_or(u64::MAX);
+        let mut pairs = self.limits.into_iter().zip(limits);
+        self.limits != limits && pairs.all(|(own, other)| most(own) >= most(other))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "RunId")]
 pub(super) struct StoredId(pub u64);

@@ -1,5 +1,6 @@
 //! The runs in a folder's journals.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use archipel_study::Failure;
@@ -18,14 +19,19 @@ pub struct JournalRuns {
     pub position: Position,
     /// How many other runs are stored.
     pub set_aside: usize,
+    /// How many of those are runs that count, as they ended under a smaller budget.
+    pub shorter: usize,
 }
 
 impl JournalRuns {
     /// Reads the journals of the folder whose manifest this is.
     pub fn read(folder: &Path, manifest: &Manifest) -> Result<Self, Failure> {
-        let mut found = Vec::new();
+        let (mut found, mut others) = (Vec::new(), HashMap::<u64, HashSet<_>>::new());
         let mut store = Store::scan(&Folder::new(folder), manifest, |own| {
             let Found { run, location, places, .. } = own;
+            if let Some(keys) = run.keys.filter(|_| places.is_empty()) {
+                others.entry(keys.family).or_default().insert((run.id, keys.limits));
+            }
             found.extend(places.iter().map(|&(slot, id)| {
                 let summary = RunSummary {
                     id,
@@ -44,6 +50,12 @@ impl JournalRuns {
         }
         let (runs, position) = finished.that_count(folder, manifest, Some(&mut store))?;
         let set_aside = store.set_aside(runs.iter().map(|run| run.id));
-        Ok(Self { store, runs, position, set_aside })
+        let mut shorter = 0;
+        for run in runs.iter().filter(|_| set_aside > 0) {
+            let Some(keys) = store.record(run.id)?.and_then(|own| own.keys) else { continue };
+            let relatives = others.remove(&keys.family).unwrap_or_default();
+            shorter += relatives.iter().filter(|(_, limits)| keys.goes_beyond(*limits)).count();
+        }
+        Ok(Self { store, runs, position, set_aside, shorter })
     }
 }

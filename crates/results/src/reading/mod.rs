@@ -35,6 +35,8 @@ pub struct FolderRuns {
     pub runs: Vec<RunSummary>,
     /// How many are left out.
     pub set_aside: usize,
+    /// How many of those are runs that count, as they ended under a smaller budget.
+    pub shorter: usize,
     /// Each algorithm's best setting, once the search is complete.
     pub chosen: Option<Vec<usize>>,
     /// A sentence for each journal that is damaged.
@@ -47,7 +49,7 @@ impl FolderRuns {
     /// Reads a folder, which may be unfinished.
     pub fn read(folder: &Path) -> Result<Self, Failure> {
         let manifest = Manifest::read(folder)?;
-        let JournalRuns { mut store, mut runs, mut position, set_aside } =
+        let JournalRuns { mut store, mut runs, mut position, set_aside, shorter } =
             JournalRuns::read(folder, &manifest)?;
         let damage = std::mem::take(&mut store.damage);
         let mut store = Some(store);
@@ -67,7 +69,7 @@ impl FolderRuns {
             }
         }
         let (folder, chosen) = (folder.into(), position.chosen);
-        Ok(Self { folder, manifest, runs, set_aside, chosen, damage, store })
+        Ok(Self { folder, manifest, runs, set_aside, shorter, chosen, damage, store })
     }
 
     /// Whether the runs come from the journals, so that all their details are at hand.
