@@ -19,7 +19,9 @@ pub fn running_time_interval(runs: &[Observation], seed: u64) -> Interval {
     if !runs.iter().any(|run| run.solved) {
         return Interval { low: f64::INFINITY, high: f64::INFINITY };
     }
-    bootstrap(seed, TAIL, |generator| resampled_running_time(runs, generator))
+    bootstrap(seed, TAIL, |generator| {
+        evaluations_per_success((0..runs.len()).map(|_| &runs[index_below(runs.len(), generator)]))
+    })
 }
 
 /// From the `tail`-th lowest to the `tail`-th highest value of a statistic that is never negative.
@@ -39,10 +41,6 @@ pub(crate) fn bootstrap(
     };
     values.sort_unstable_by(f64::total_cmp);
     Interval { low: values[cut], high: values[values.len() - 1 - cut] }
-}
-
-fn resampled_running_time(runs: &[Observation], generator: &mut Xoshiro256PlusPlus) -> f64 {
-    evaluations_per_success((0..runs.len()).map(|_| &runs[index_below(runs.len(), generator)]))
 }
 
 /// A random index. It is scaled here, as rand's own ranges may change between releases.

@@ -43,7 +43,7 @@ pub use hypervolume::{MOST_OBJECTIVES, exact_hypervolume, hypervolume};
 pub use observation::{Observation, expected_running_time, run_ranks, successes};
 pub use order::{median, quantile, ranks};
 pub use paired::{PairedTest, Seeded, paired_test};
-pub use rank_test::{RankTest, a12, mann_whitney, rank_test, run_a12, smallest_p, van_elteren};
+pub use rank_test::{RankTest, mann_whitney, rank_test, run_a12, smallest_p, van_elteren};
 pub use success::{fisher, wilson};
 
 /// The seed of every bootstrap that a user sees, so that an interval is the same wherever it is shown.

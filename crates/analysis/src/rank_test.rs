@@ -45,12 +45,7 @@ pub fn van_elteren(instances: &[(&[Observation], &[Observation])]) -> RankTest {
     test(&instances.iter().map(stratum).collect::<Vec<_>>())
 }
 
-/// [`RankTest::a12`] of two samples of values, without the cost of a p.
-pub fn a12(first: &[f64], second: &[f64]) -> f64 {
-    Stratum::new(ranks(&[first, second].concat()), first.len()).a12()
-}
-
-/// [`a12`] on the one order of runs.
+/// [`RankTest::a12`] of two samples of runs, without the cost of a p.
 pub fn run_a12(first: &[Observation], second: &[Observation]) -> f64 {
     Stratum::new(run_ranks(&[first, second].concat()), first.len()).a12()
 }

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use crate::errors::exception;
 
 /// A folder's best settings, and their runs.
-#[pyclass(frozen, module = "archipel._engine")]
+#[pyclass(module = "archipel._engine")]
 pub struct Selection {
     /// The phase that `compare` judges.
     #[pyo3(get)]
@@ -30,20 +30,14 @@ pub struct Selection {
 impl Selection {
     #[new]
     fn new(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
-        let read = || -> Result<Self, Failure> {
-            let report = Report::read(&folder, None)?;
-            let comparison = report.comparison();
-            let best = comparison.best_settings.iter();
-            Ok(Self {
-                phase: comparison.phase.name().to_owned(),
-                unfinished: comparison.unfinished,
-                best_settings: best
-                    .map(|own| (own.algorithm.clone(), own.setting.clone()))
-                    .collect(),
-                results: FolderRuns::read(&folder)?,
-            })
-        };
-        py.detach(read).map_err(exception)
+        let (comparison, results) = py.detach(|| Report::with_runs(&folder)).map_err(exception)?;
+        let best = comparison.best_settings.into_iter();
+        Ok(Self {
+            phase: comparison.phase.name().to_owned(),
+            unfinished: comparison.unfinished,
+            best_settings: best.map(|own| (own.algorithm, own.setting)).collect(),
+            results,
+        })
     }
 
     /// The id of a best setting's middle run, or of the better of the middle two.
@@ -60,26 +54,20 @@ impl Selection {
 
     /// What a run's islands did, as JSON, if it has several. A run of a built-in problem that
     /// stores no summary is made again.
-    fn islands(&self, py: Python<'_>, run_id: &str) -> PyResult<Option<String>> {
-        let (FolderRuns { folder, manifest, runs, .. }, id) = (&self.results, run_id.parse());
+    fn islands(&mut self, py: Python<'_>, run_id: &str) -> PyResult<Option<String>> {
+        let (FolderRuns { manifest, runs, .. }, id) = (&self.results, run_id.parse());
         let has_islands =
             |slot: Slot| manifest.algorithms[slot.algorithm].settings[slot.setting].islands() > 1;
-        let Some(run) = runs.iter().find(|run| Ok(run.id) == id && has_islands(run.slot)) else {
+        let Some(&run) = runs.iter().find(|run| Ok(run.id) == id && has_islands(run.slot)) else {
             return Ok(None);
         };
         let read = || -> Result<_, Failure> {
-            let stored = FolderRuns::read(folder)?
-                .record(run)?
-                .and_then(|stored| pictured_islands(&stored.result));
-            match stored {
-                Some(stored) => Ok(Some(stored)),
-                None => Ok(pictured_islands(&Runner::default().summarise(
-                    folder,
-                    run_id,
-                    &Registry::default(),
-                    false,
-                )?)),
+            let stored = self.results.record(&run)?;
+            if let Some(pictured) = stored.and_then(|stored| pictured_islands(&stored.result)) {
+                return Ok(Some(pictured));
             }
+            let (folder, registry) = (&self.results.folder, Registry::default());
+            Ok(pictured_islands(&Runner::default().summarise(folder, run_id, &registry, false)?))
         };
         Ok(py.detach(read).map_err(exception)?.map(|data| data.to_string()))
     }
@@ -113,17 +101,11 @@ impl Selection {
         let (manifest, id) = (&self.results.manifest, self.best_settings.get(algorithm)?);
         let phase = [Phase::Search, Phase::Confirm].into_iter().find(|own| own.name() == phase)?;
         let algorithm = manifest.algorithms.iter().position(|own| own.name == algorithm)?;
+        let setting =
+            manifest.algorithms[algorithm].settings.iter().position(|own| own.id == *id)?;
         let mut instances = manifest.instances.iter().filter(|entry| entry.phase == phase);
-        let slot = Slot {
-            phase,
-            algorithm,
-            setting: manifest.algorithms[algorithm]
-                .settings
-                .iter()
-                .position(|own| own.id == *id)?,
-            instance: instances.position(|entry| entry.name == instance)?,
-            replicate: 1,
-        };
+        let instance = instances.position(|entry| entry.name == instance)?;
+        let slot = Slot { phase, algorithm, setting, instance, replicate: 1 };
         Some(self.results.group(slot)).filter(|runs| !runs.is_empty())
     }
 }

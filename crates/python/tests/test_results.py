@@ -169,3 +169,20 @@ def test_a_run_starts_from_an_array_or_a_frame():
     rows = [{"act": np.tanh, "size": 6}, {"act": None, "size": 3}]
     for initial in (rows, pd.DataFrame(rows)):
         assert first_points(initial, variables=variables) == rows
+
+
+def test_explain_measures_the_fronts_as_the_verdict_does():
+    ring = {"population": 40, "islands": 4, "migration": {"interval": 2, "count": 2}}
+    genome = {"kind": "reals", "length": 6, "min": 0, "max": 1}
+    keys = {
+        "replicates": 9,
+        "problem": {"genome": genome, "goal": ["minimize", "minimize"]},  # with no `reference`
+        "stop": {"evaluations": 600},
+        "algorithm": {"apart": {**ring, "migration": "none"}, "ring": ring},
+    }
+    results = archipel.run(keys, fitness=lambda x: [x[0], 1 - x[0] + x[1:].sum()])
+    [row] = results.compare().itertuples()
+    medians = f"{row.median_best:.4g} against {row.baseline_median_best:.4g}"
+    assert f"its median best is {medians}." in results.verdict
+    told = " ".join(command("explain", results.folder).split())
+    assert "Migration helped" in told and f"the median hypervolume is {medians}." in told

@@ -1,6 +1,6 @@
 //! A comparison, from a design and its runs.
 
-use archipel_results::{FolderRuns, RunSummary};
+use archipel_results::RunSummary;
 use archipel_study::Failure;
 
 use crate::judge::{self, Choice};
@@ -30,22 +30,6 @@ pub(crate) fn compare(
     comparison.warnings = warnings::of_results(&comparison, runs.len(), &choices, design);
     comparison.warnings.extend(cost_warning);
     Ok(comparison)
-}
-
-/// Sets the values of an axis against each other, each over all of its settings.
-pub(crate) fn compare_values(
-    design: &Design,
-    runs: &[RunSummary],
-    axis: &str,
-    baseline: Option<&str>,
-) -> Result<Comparison, Failure> {
-    let comparison = judge::by_axis(design, &judge::group(design, runs), axis, baseline)?;
-    Ok(Comparison { unfinished: (runs.len() as u64) < design.planned_runs, ..comparison })
-}
-
-/// What an axis of a folder's grids does, as `compare --by` finds it.
-pub fn by_axis(folder: &FolderRuns, axis: &str) -> Result<Comparison, Failure> {
-    compare_values(&Design::of(&folder.manifest), &folder.runs, axis, None)
 }
 
 fn baseline_name<'a>(design: &Design<'a>, wanted: Option<&str>) -> Result<&'a str, Failure> {

@@ -1,6 +1,7 @@
 //! What a comparison finds. Every format is written from these types.
 
 use archipel_analysis::{IntervalEstimate, Reason};
+use archipel_results::Slot;
 use archipel_study::Phase;
 
 /// A difference is believed when its corrected p is below this.
@@ -8,7 +9,6 @@ pub(crate) const SIGNIFICANCE: f64 = 0.05;
 
 /// The algorithms of a study, each at its best setting, set against a baseline.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Comparison {
     /// The runs that all figures but [`Self::grids`] rest on.
     pub phase: Phase,
@@ -54,11 +54,22 @@ impl Comparison {
     pub fn baseline_setting(&self) -> Option<&BestSetting> {
         self.best_settings.iter().find(|best| best.algorithm == self.baseline)
     }
+
+    /// An algorithm or an axis's value, as a sentence names it.
+    pub(crate) fn name(&self, rival: &str) -> String {
+        self.axis.as_ref().map_or_else(|| rival.to_owned(), |axis| format!("{axis} = {rival}"))
+    }
+
+    /// The first replicate of one of the best settings on one of the instances.
+    pub(crate) fn slot(&self, best: usize, instance: usize) -> Slot {
+        let (algorithm, setting) = self.best_settings[best].place;
+        let instance = self.instance_places[instance];
+        Slot { phase: self.phase, algorithm, setting, instance, replicate: 1 }
+    }
 }
 
 /// An algorithm's best setting, and how it did.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub struct BestSetting {
     /// The algorithm's name.
     pub algorithm: String,
@@ -100,7 +111,6 @@ impl BestSetting {
 
 /// How a setting did on one instance.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct InstanceResult {
     /// How many runs it had.
     pub runs: u64,
@@ -125,7 +135,6 @@ pub struct InstanceResult {
 
 /// How often and how soon runs reached the target.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Success {
     /// How many did.
     pub solved: u64,
@@ -135,7 +144,6 @@ pub struct Success {
 
 /// An algorithm against the baseline, on one instance. Every test is two-sided.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Contrast {
     /// Fisher's exact test on the runs solved, if there is a target.
     pub p_success: Option<f64>,
@@ -177,7 +185,6 @@ impl Contrast {
 
 /// An algorithm against the baseline, on all the instances where both have runs.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Overall {
     /// How many instances those are.
     pub instances: usize,
@@ -213,7 +220,6 @@ impl Overall {
 
 /// What a setting's runs spent and solved, on instances that have a target.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Spending {
     /// How many instances.
     pub instances: usize,
@@ -273,7 +279,6 @@ impl Verdict {
 
 /// The algorithms, ranked on each instance by the mean rank of their runs.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Ranking {
     /// How many units there are on which every algorithm has runs.
     pub instances: usize,
@@ -291,7 +296,6 @@ pub struct Ranking {
 ///
 /// A *score* is the chance that a run beats one drawn from all the algorithm's runs on its instance.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct GridEffects {
     /// The algorithm's name.
     pub algorithm: String,
@@ -303,7 +307,6 @@ pub struct GridEffects {
 
 /// How much one axis mattered.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct AxisEffect {
     /// The axis's dotted name.
     pub name: String,

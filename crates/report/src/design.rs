@@ -29,10 +29,8 @@ pub struct Design<'a> {
     pub planned_runs: u64,
     /// In study order.
     pub algorithms: &'a [Algorithm],
-    /// Those of the search.
-    pub search_instances: Vec<DesignInstance<'a>>,
-    /// Those of `[confirm]`.
-    pub confirm_instances: Vec<DesignInstance<'a>>,
+    /// The instances of the search, and those of `[confirm]`.
+    pub phases: [Vec<DesignInstance<'a>>; 2],
 }
 
 /// What a comparison needs to know of an instance.
@@ -82,16 +80,12 @@ impl<'a> Design<'a> {
             confirm_replicates: count(manifest.key("confirm", "replicates")),
             planned_runs: manifest.runs,
             algorithms: &manifest.algorithms,
-            search_instances: instances(Phase::Search),
-            confirm_instances: instances(Phase::Confirm),
+            phases: [Phase::Search, Phase::Confirm].map(instances),
         }
     }
 
     pub(crate) fn instances(&self, phase: Phase) -> &[DesignInstance<'a>] {
-        match phase {
-            Phase::Search => &self.search_instances,
-            Phase::Confirm => &self.confirm_instances,
-        }
+        &self.phases[phase as usize]
     }
 
     pub(crate) fn has_grid(&self) -> bool {

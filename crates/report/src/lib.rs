@@ -9,7 +9,7 @@
 //! | `judge` | Figures and tests, from the runs |
 //! | `warnings` | Reasons to doubt them. [`fairness_warnings`] gives those that a plan can foresee. |
 //! | `document` | The comparison as sentences and tables of plain text |
-//! | `details`, `solution` | What the terminal's chart and the page's solutions show |
+//! | `solution` | The best solutions, as the page draws them |
 //! | `islands` | What the islands did, in sentences |
 //! | `formats` | A module for each format. A new one also needs its arm in [`Report::render`]. |
 //!
@@ -18,7 +18,6 @@
 mod compare;
 mod comparison;
 mod design;
-mod details;
 mod document;
 mod formats;
 mod islands;
@@ -30,7 +29,6 @@ mod sources;
 mod tests;
 mod warnings;
 
-pub use compare::by_axis;
 pub use comparison::{
     AxisEffect, BestSetting, Comparison, Contrast, GridEffects, InstanceResult, Overall, Ranking,
     Spending, Success, Verdict,

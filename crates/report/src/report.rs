@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use archipel_results::{Folder, FolderRuns};
 use archipel_study::Failure;
 
-use crate::compare::{compare, compare_values};
-use crate::details::InstanceDetails;
+use crate::compare::compare;
 use crate::document::numbers::thousands;
 use crate::document::{findings, references_in_words, without_verdict};
 use crate::formats::{Format, csv, html, latex, markdown, terminal, text_chart};
+use crate::judge::by_axis;
 use crate::sources::{Field, Filter, Sources, cut, measure, short_rivals};
 use crate::{Comparison, Design, Question, Source};
 
@@ -27,6 +27,12 @@ impl Report {
         Self::of(Sources::of_folder(folder)?, &question)
     }
 
+    /// A whole folder's comparison, and the runs as it has measured them.
+    pub fn with_runs(folder: &Path) -> Result<(Comparison, FolderRuns), Failure> {
+        let Self { results, comparison } = Self::read(folder, None)?;
+        Ok((comparison, results.expect("the comparison is that of all its runs")))
+    }
+
     /// Compares the runs of folders and of other programs. At least one must be a folder.
     pub fn compare(sources: &[Source], question: &Question) -> Result<Self, Failure> {
         Self::of(Sources::read(sources)?, question)
@@ -37,13 +43,12 @@ impl Report {
         let mut warnings = sources.warnings();
         let filter = Filter::new(filters, &sources)?;
         filter.apply(&mut sources);
-        let cut = cut(&mut sources, *budget)?;
-        warnings.extend(cut.warnings);
-        measure(&mut sources, reference.as_deref(), cut.evaluations.is_some())?;
-        warnings.extend(short_rivals(&sources, cut.evaluations));
+        let cut = cut(&mut sources, *budget, &mut warnings)?;
+        measure(&mut sources, reference.as_deref(), cut.is_some())?;
+        warnings.extend(short_rivals(&sources, cut));
 
         let judge = |design: &Design, runs, chosen: &[_]| match by {
-            Some(axis) => compare_values(design, runs, axis, baseline.as_deref()),
+            Some(axis) => by_axis(design, runs, axis, baseline.as_deref()),
             None => compare(design, runs, chosen, baseline.as_deref()),
         };
         let is_whole = sources.is_single() && filters.is_empty();
@@ -60,7 +65,7 @@ impl Report {
         comparison.warnings.extend(warnings);
         comparison.conditions.extend(references_in_words(&comparison));
         comparison.conditions.extend(filter.in_words());
-        comparison.conditions.extend(cut.evaluations.map(|count| {
+        comparison.conditions.extend(cut.map(|count| {
             format!("The runs are judged as they stood after {} evaluations.", thousands(count))
         }));
         let is_plain = is_whole && by.is_none() && budget.is_none() && reference.is_none();
@@ -95,8 +100,7 @@ impl Report {
     /// The convergence on the first instance, drawn in text; empty if there is nothing to draw.
     pub fn text_chart(&mut self) -> Result<String, Failure> {
         let Some(results) = &mut self.results else { return Ok(String::new()) };
-        let first = InstanceDetails::first(results, &self.comparison)?;
-        Ok(first.iter().map(|instance| text_chart::render(&self.comparison, instance)).collect())
+        text_chart::render(&self.comparison, results)
     }
 
     /// Writes report.html into the folder, and gives its path.

@@ -4,26 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 
 use archipel_core::kinds::{Source, Value};
 use archipel_problems::formats::{self, PairOrder, Puzzle};
-use archipel_results::{FolderRuns, InstanceEntry, RunSummary};
-use archipel_study::{Failure, InputFile, Phase, Purpose, identity};
+use archipel_results::{FolderRuns, InstanceEntry, Manifest, RunSummary};
+use archipel_study::{InputFile, Phase, Purpose, identity};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::Comparison;
 use crate::document::numbers;
 
 /// More queens or cities than this would only blacken the picture, and swell the page.
 const MOST_QUEENS: usize = 2000;
 const MOST_CITIES: usize = 20_000;
 const MOST_CHARACTERS: usize = 2000;
-
-/// The best solution that any run found on an instance.
-pub(crate) struct DrawnSolution {
-    /// Where it comes from and how good it is, in sentences.
-    pub source: String,
-    pub drawing: Drawing,
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -68,68 +60,35 @@ impl Drawing {
     }
 }
 
-/// Finds the solutions of a comparison's instances, and reads each file for them once.
-pub(crate) struct Solutions {
-    measure: &'static str,
-    /// For each instance, its place in the manifest and its best run.
-    instances: Vec<(usize, Option<RunSummary>)>,
+/// Where a run's solution comes from and how good it is, in sentences.
+pub(crate) fn source(manifest: &Manifest, entry: &InstanceEntry, run: &RunSummary) -> String {
+    let cost = run.observation.cost;
+    let quality = if cost.is_finite() {
+        let fitness = numbers::significant(if manifest.maximise { -cost } else { cost }, 10);
+        format!("Its fitness is {fitness}.")
+    } else {
+        "It is not feasible.".to_owned()
+    };
+    let algorithm = &manifest.algorithms[run.slot.algorithm].name;
+    format!("On {}, it comes from {algorithm}, in run {}. {quality}", entry.name, run.id)
+}
+
+/// Draws the solutions of a folder, and reads each file for them once.
+pub(crate) struct Drawings {
     /// The folder's copies of the study's files, if it still has them.
     files: Vec<InputFile>,
     /// The puzzles of each phase and `instance` table, by the hash of their content.
     puzzles: HashMap<(Phase, Option<usize>), HashMap<u64, Puzzle>>,
 }
 
-impl Solutions {
-    pub fn new(results: &FolderRuns, comparison: &Comparison) -> Self {
-        let entries = &results.manifest.instances;
-        let searched = entries.iter().filter(|entry| entry.phase == Phase::Search).count();
-        let index = |phase, place| if phase == Phase::Search { place } else { searched + place };
-        let (distinct, best) = (results.manifest.distinct_instances(), results.best_runs());
-        let instance = |instance: usize| {
-            let slot = comparison.slot(0, instance);
-            (index(slot.phase, slot.instance), best[distinct.place(slot)])
-        };
-        Self {
-            measure: comparison.measure,
-            instances: (0..comparison.instances.len()).map(instance).collect(),
-            files: results.manifest.copies(&results.folder).unwrap_or_default(),
-            puzzles: HashMap::new(),
-        }
-    }
-
-    /// The manifest's entry for one of the comparison's instances.
-    pub fn entry<'a>(&self, results: &'a FolderRuns, instance: usize) -> &'a InstanceEntry {
-        &results.manifest.instances[self.instances[instance].0]
-    }
-
-    pub fn best(
-        &mut self,
-        results: &mut FolderRuns,
-        instance: usize,
-    ) -> Result<Option<DrawnSolution>, Failure> {
-        let Some(run) = self.instances[instance].1 else { return Ok(None) };
-        let cell = results.solution(&run)?;
-        let (manifest, entry) = (&results.manifest, self.entry(results, instance));
-        let cost = run.observation.cost;
-        let quality = if cost.is_finite() {
-            let fitness = numbers::significant(if manifest.maximise { -cost } else { cost }, 10);
-            format!("Its {} is {fitness}.", self.measure)
-        } else {
-            "It is not feasible.".to_owned()
-        };
-        let algorithm = &manifest.algorithms[run.slot.algorithm].name;
-        let drawing = self.drawing(entry, &manifest.problem_keys(entry), &cell);
-        Ok(Some(DrawnSolution {
-            source: format!(
-                "On {}, it comes from {algorithm}, in run {}. {quality}",
-                entry.name, run.id
-            ),
-            drawing: drawing.unwrap_or_else(|| Drawing::written(cell)),
-        }))
+impl Drawings {
+    pub fn of(results: &FolderRuns) -> Self {
+        let files = results.manifest.copies(&results.folder).unwrap_or_default();
+        Self { files, puzzles: HashMap::new() }
     }
 
     /// Nothing, if the problem has no picture or the folder has lost its copy of the instance.
-    fn drawing(
+    pub fn draw(
         &mut self,
         entry: &InstanceEntry,
         keys: &BTreeMap<String, Value>,

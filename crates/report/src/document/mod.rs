@@ -6,5 +6,5 @@ mod sentence;
 mod table;
 pub(crate) mod tables;
 
-pub(crate) use sentence::{findings, references_in_words, without_verdict};
+pub(crate) use sentence::{NOISE_NOTE, findings, references_in_words, without_verdict};
 pub(crate) use table::{Row, Table, TableBuilder};

@@ -18,6 +18,11 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
+/// A part of a whole: 3 of 1,000.
+pub(crate) fn out_of(part: u64, whole: u64) -> String {
+    format!("{} of {}", thousands(part), thousands(whole))
+}
+
 /// A number rounded to so many significant digits, with no zeros after the point's last digit.
 pub(crate) fn significant(value: f64, digits: usize) -> String {
     let rounded = round(value, digits);
@@ -85,6 +90,11 @@ pub(crate) fn evaluations(count: f64) -> String {
 /// A fitness that stands alone.
 pub(crate) fn fitness(value: f64) -> String {
     Digits::for_fitness([value]).fitness(value)
+}
+
+/// Two fitnesses, in digits that tell them apart: 1.25 against 1.3.
+pub(crate) fn against(values: [f64; 2]) -> String {
+    values.map(|value| Digits::for_fitness(values).fitness(value)).join(" against ")
 }
 
 /// A point in all its digits, as a study would write it.

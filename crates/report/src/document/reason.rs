@@ -2,7 +2,7 @@
 
 use archipel_analysis::{Ground, Reason};
 
-use super::numbers::{self, Digits, thousands};
+use super::numbers::{self, against, out_of};
 use crate::{InstanceResult, Overall};
 
 /// The runs that each side solved.
@@ -79,13 +79,4 @@ fn feasible(sides: [&InstanceResult; 2]) -> String {
 
 fn violations(sides: [&InstanceResult; 2]) -> String {
     format!("its median violation is {}", against(sides.map(|side| side.median_violation)))
-}
-
-fn out_of(part: u64, whole: u64) -> String {
-    format!("{} of {}", thousands(part), thousands(whole))
-}
-
-pub(super) fn against(values: [f64; 2]) -> String {
-    let [own, other] = values.map(|value| Digits::for_fitness(values).fitness(value));
-    format!("{own} against {other}")
 }

@@ -2,10 +2,14 @@
 
 use archipel_analysis::{Ground, IntervalEstimate};
 
-use super::numbers::{self, counted, factor, p_clause, thousands};
-use super::reason::{against, deciding_figure, medians, successes};
+use super::numbers::{self, against, counted, factor, out_of, p_clause};
+use super::reason::{deciding_figure, medians, successes};
 use crate::comparison::SIGNIFICANCE;
 use crate::{BestSetting, Comparison, InstanceResult, Overall, Spending, Verdict};
+
+/// Goes with a picture of convergence under noise.
+pub(crate) const NOISE_NOTE: &str =
+    "Luck flatters these curves: they show the best single score, and only at their end the mean.";
 
 /// A paragraph for each algorithm that was set against the baseline.
 pub(crate) fn findings(comparison: &Comparison) -> Vec<String> {
@@ -27,9 +31,7 @@ pub(crate) fn without_verdict(comparison: &Comparison) -> String {
     };
     let name = &only.algorithm;
     let result = match (only.solved_of_all(), &only.results[..]) {
-        (Some((solved, runs)), _) => {
-            format!(" {name} solved {} of {} runs.", thousands(solved), thousands(runs))
-        }
+        (Some((solved, runs)), _) => format!(" {name} solved {} runs.", out_of(solved, runs)),
         (None, [Some(result)]) => {
             let median = numbers::fitness(result.median_best);
             format!(" The median best {} of {name} is {median}.", comparison.measure)
@@ -91,13 +93,9 @@ impl Pair<'_> {
         sentences.join(" ")
     }
 
-    fn name(&self, side: &BestSetting) -> String {
-        let axis = self.comparison.axis.as_ref();
-        axis.map_or_else(|| side.algorithm.clone(), |axis| format!("{axis} = {}", side.algorithm))
-    }
-
     fn claim(&self) -> String {
-        let (name, baseline) = (self.name(self.own), self.name(self.baseline));
+        let [name, baseline] =
+            [self.own, self.baseline].map(|side| self.comparison.name(&side.algorithm));
         match self.overall.verdict() {
             Verdict::NoEvidence => {
                 format!("There is no evidence that {name} differs from {baseline}")
@@ -228,7 +226,8 @@ impl Pair<'_> {
             0 => String::new(),
             open => format!(", with no evidence on {open}"),
         };
-        format!("Instance by instance, {} is {tally}{rest}.", self.name(self.own))
+        let name = self.comparison.name(&self.own.algorithm);
+        format!("Instance by instance, {name} is {tally}{rest}.")
     }
 
     /// The ERT ratio, told of the side that needs more. Nothing, if a side never solved.

@@ -1,16 +1,19 @@
 //! The best settings' convergence, drawn in text.
 
+use archipel_results::{FolderRuns, Quartiles};
+use archipel_study::Failure;
 use console::{Color, style};
 
 use crate::Comparison;
-use crate::details::{InstanceDetails, MOST_ALGORITHMS, NOISE_NOTE};
+use crate::document::NOISE_NOTE;
 use crate::document::numbers::{self, Digits};
 
 const ROWS: usize = 8;
 const COLUMNS: usize = 72;
 
-/// Each curve has a shape as well as a colour, so that the chart reads without colour.
-const MARKS: [(char, Color); MOST_ALGORITHMS] = [
+/// Each curve has a shape as well as a colour, so that the chart reads without colour. More curves
+/// than these could not be told apart.
+const MARKS: [(char, Color); 6] = [
     ('*', Color::Cyan),
     ('o', Color::Yellow),
     ('+', Color::Magenta),
@@ -25,21 +28,34 @@ const WIDEST_LINEAR_SPAN: f64 = 1000.0;
 /// Evaluations, each with the median best fitness so far.
 type Curve = Vec<(f64, f64)>;
 
-/// The best settings' median curves on one instance, in whole lines; empty if there are none.
-pub(crate) fn render(comparison: &Comparison, details: &InstanceDetails) -> String {
-    let instance = &details.name;
-    let drawable = details.settings.iter().filter_map(|setting| {
-        let points = setting.curve.iter().map(|(count, best)| (*count as f64, best.median));
+/// The first algorithms on the first instance, in whole lines; empty if there is nothing to draw.
+pub(crate) fn render(comparison: &Comparison, results: &mut FolderRuns) -> Result<String, Failure> {
+    let first = comparison.best_settings.iter().enumerate().take(MARKS.len());
+    let drawn = first.filter(|(_, best)| matches!(best.results[..], [Some(_), ..]));
+    let slots = Vec::from_iter(drawn.clone().map(|(series, _)| comparison.slot(series, 0)));
+    let names = drawn.map(|(_, best)| best.algorithm.as_str());
+    Ok(chart(comparison, names.zip(results.curves(&slots)?)))
+}
+
+/// Each name comes with counts of evaluations, and the quartiles of the best so far at each.
+pub(crate) fn chart<'a>(
+    comparison: &Comparison,
+    curves: impl Iterator<Item = (&'a str, Vec<(u64, Quartiles)>)>,
+) -> String {
+    let drawable = curves.filter_map(|(name, quartiles)| {
+        let points = quartiles.iter().map(|(count, best)| (*count as f64, best.median));
         let curve: Curve = points.filter(|&(x, y)| x > 0.0 && y.is_finite()).collect();
-        (!curve.is_empty()).then_some((setting.algorithm.as_str(), curve))
+        (!curve.is_empty()).then_some((name, curve))
     });
     let (names, curves): (Vec<&str>, Vec<Curve>) = drawable.unzip();
     if curves.is_empty() {
         return String::new();
     }
 
-    let place =
-        if comparison.instances.len() > 1 { format!(" on {instance}") } else { String::new() };
+    let place = match &comparison.instances[..] {
+        [first, _, ..] => format!(" on {first}"),
+        _ => String::new(),
+    };
     let title = style(format!("Median best {}{place}", comparison.measure)).bold();
     let mut legend: Vec<String> =
         names.iter().enumerate().map(|(index, name)| format!("{} {name}", mark(index))).collect();

@@ -6,7 +6,7 @@ use archipel_study::{Phase, Setting};
 
 use crate::Comparison;
 use crate::comparison::SIGNIFICANCE;
-use crate::document::numbers::{self, Digits, percent, thousands};
+use crate::document::numbers::{self, Digits, against, out_of, percent};
 
 fn migrates(setting: &Setting) -> bool {
     setting.configurations().iter().any(|own| own.migrates())
@@ -88,9 +88,7 @@ fn outcome(pairs: &[[Vec<Observation>; 2]], maximise: bool, measure: &str) -> Op
     let sides =
         [0, 1].map(|side| Vec::from_iter(pairs.iter().flat_map(|pair| &pair[side]).copied()));
     if sides.iter().any(|runs| successes(runs) > 0) {
-        let [own, other] = sides.each_ref().map(|runs| {
-            format!("{} of {}", thousands(successes(runs)), thousands(runs.len() as u64))
-        });
+        let [own, other] = sides.each_ref().map(|runs| out_of(successes(runs), runs.len() as u64));
         let times = sides.each_ref().map(|runs| expected_running_time(runs));
         let [time, other_time] = times.map(|time| Digits::for_evaluations(times).evaluations(time));
         let cost = match times.iter().all(|time| time.is_finite()) {
@@ -100,8 +98,6 @@ fn outcome(pairs: &[[Vec<Observation>; 2]], maximise: bool, measure: &str) -> Op
         return Some(format!(" With migration, {own} runs solved against {other}{cost}."));
     }
     let sign = if maximise { -1.0 } else { 1.0 };
-    let medians = sides.map(|runs| sign * median(runs.iter().map(|run| run.cost)));
-    let [own, other] = medians.map(|median| Digits::for_fitness(medians).fitness(median));
-    (pairs.len() == 1)
-        .then(|| format!(" With migration, the median {measure} is {own} against {other}."))
+    let medians = against(sides.map(|runs| sign * median(runs.iter().map(|run| run.cost))));
+    (pairs.len() == 1).then(|| format!(" With migration, the median {measure} is {medians}."))
 }

@@ -9,8 +9,9 @@ mod setting;
 
 use std::path::Path;
 
-use archipel_results::{FolderRuns, RunSummary, StoredResult};
+use archipel_results::{FolderRuns, Slot, StoredResult};
 use archipel_study::Failure;
+use archipel_study::identity::RunId;
 
 use crate::formats::terminal;
 use crate::{Comparison, Report};
@@ -26,34 +27,28 @@ pub(crate) fn with_islands(results: &FolderRuns, comparison: &Comparison) -> Vec
     (0..comparison.best_settings.len()).filter(has_islands).collect()
 }
 
-/// The first run of a best setting on an instance, if it is stored.
+/// The first run of a slot's setting on its instance, if it is stored.
 pub(crate) fn first_run(
     results: &mut FolderRuns,
-    comparison: &Comparison,
-    series: usize,
-    instance: usize,
-) -> Result<Option<(RunSummary, StoredResult)>, Failure> {
-    let Some(&run) = results.group(comparison.slot(series, instance)).first() else {
-        return Ok(None);
-    };
-    Ok(results.record(&run)?.map(|stored| (run, stored.result)))
+    slot: Slot,
+) -> Result<Option<(RunId, StoredResult)>, Failure> {
+    let Some(&run) = results.group(slot).first() else { return Ok(None) };
+    Ok(results.record(&run)?.map(|stored| (run.id, stored.result)))
 }
 
 /// For the terminal: each best setting that has islands, and its first run.
 pub fn explain_folder(folder: &Path) -> Result<String, Failure> {
-    let (report, results) = (Report::read(folder, None)?, &mut FolderRuns::read(folder)?);
-    let comparison = report.comparison();
+    let (comparison, results) = &mut Report::with_runs(folder)?;
     let mut blocks = Vec::new();
     for series in with_islands(results, comparison) {
         let best = &comparison.best_settings[series];
         let title = format!("{} {}", best.algorithm, best.label);
         blocks.push(terminal::points(title.trim_end(), &of_setting(results, comparison, series)?));
         for (instance, name) in comparison.instances.iter().enumerate() {
-            let Some((run, result)) = first_run(results, comparison, series, instance)? else {
-                continue;
-            };
-            if !result.extras.summary.is_empty() {
-                blocks.push(explain_run(&format!("Its first run on {name}, {}", run.id), &result));
+            if let Some((id, result)) = first_run(results, comparison.slot(series, instance))?
+                && !result.extras.summary.is_empty()
+            {
+                blocks.push(explain_run(&format!("Its first run on {name}, {id}"), &result));
                 break;
             }
         }

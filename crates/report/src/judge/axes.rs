@@ -1,31 +1,27 @@
 //! How much each axis of a grid mattered.
 
-use archipel_analysis::{Observation, a12, run_ranks};
+use archipel_analysis::{Observation, run_a12, run_ranks};
 use archipel_study::Setting;
 use indexmap::IndexSet;
 
 use super::choice::Choice;
 use crate::{AxisEffect, GridEffects};
 
-/// The scores of the contenders' runs on one instance, equally many of each in turn.
-struct Scores {
-    all: Vec<f64>,
-    each: usize,
+/// Each contender's runs on one instance.
+type Samples<'a> = Vec<&'a [Observation]>;
+
+/// A race gives its better settings more runs, so only the runs that all settings had count.
+fn samples<'a>(choice: &Choice<'a>, instance: usize) -> Samples<'a> {
+    let all = || choice.contenders.iter().map(|setting| setting.search_runs(instance));
+    let each = all().map(<[Observation]>::len).min().unwrap_or(0);
+    all().map(|runs| &runs[..each]).collect()
 }
 
-impl Scores {
-    /// A race gives its better settings more runs, so only the runs that all settings had count.
-    fn on(instance: usize, choice: &Choice) -> Self {
-        let samples = || choice.contenders.iter().map(|setting| setting.search_runs(instance));
-        let each = samples().map(<[Observation]>::len).min().unwrap_or(0);
-        let pooled: Vec<Observation> = samples().flat_map(|runs| &runs[..each]).copied().collect();
-        let score = |rank: f64| 1.0 - (rank - 0.5) / pooled.len() as f64;
-        Self { all: run_ranks(&pooled).into_iter().map(score).collect(), each }
-    }
-
-    fn of(&self, contender: usize) -> &[f64] {
-        &self.all[contender * self.each..][..self.each]
-    }
+/// The mean score of each contender's runs.
+fn mean_scores(samples: &Samples) -> Vec<f64> {
+    let ranks = run_ranks(&samples.concat());
+    let score = |rank: &f64| 1.0 - (rank - 0.5) / ranks.len() as f64;
+    ranks.chunks(samples[0].len()).map(|own| mean(own.iter().map(score))).collect()
 }
 
 /// Nothing, unless some axis has runs with two values.
@@ -33,10 +29,9 @@ pub(super) fn grid(choice: &Choice) -> Option<GridEffects> {
     if choice.contenders.len() < 2 || choice.instances.is_empty() {
         return None;
     }
-    let instances: Vec<Scores> =
-        choice.instances.iter().map(|&instance| Scores::on(instance, choice)).collect();
-    let score =
-        |contender| mean(instances.iter().map(|own| mean(own.of(contender).iter().copied())));
+    let instances = Vec::from_iter(choice.instances.iter().map(|&own| samples(choice, own)));
+    let by_instance = Vec::from_iter(instances.iter().map(mean_scores));
+    let score = |contender: usize| mean(by_instance.iter().map(|own| own[contender]));
     let scores: Vec<f64> = (0..choice.contenders.len()).map(score).collect();
 
     let names = choice.algorithm.axes.iter();
@@ -50,7 +45,12 @@ pub(super) fn grid(choice: &Choice) -> Option<GridEffects> {
     })
 }
 
-fn effect(axis: &str, choice: &Choice, scores: &[f64], instances: &[Scores]) -> Option<AxisEffect> {
+fn effect(
+    axis: &str,
+    choice: &Choice,
+    scores: &[f64],
+    instances: &[Samples],
+) -> Option<AxisEffect> {
     let own: Vec<_> = choice.contenders.iter().map(|each| value(each.setting, axis)).collect();
     let mut values: IndexSet<&String> = own.iter().flatten().collect();
     if values.len() < 2 {
@@ -72,11 +72,10 @@ fn effect(axis: &str, choice: &Choice, scores: &[f64], instances: &[Scores]) -> 
     let (best, worst) = (order[0], order[order.len() - 1]);
 
     let wins = instances.iter().map(|instance| {
-        let runs_with = |place: usize| -> Vec<f64> {
-            contenders_with[place].iter().flat_map(|&each| instance.of(each)).copied().collect()
+        let runs_with = |place: usize| -> Vec<Observation> {
+            contenders_with[place].iter().flat_map(|&each| instance[each]).copied().collect()
         };
-        // `a12` counts the lower value as the winner, and a higher score is better.
-        a12(&runs_with(worst), &runs_with(best))
+        run_a12(&runs_with(best), &runs_with(worst))
     });
     Some(AxisEffect {
         name: axis.to_owned(),

@@ -4,24 +4,26 @@ use archipel_analysis::{
     IntervalEstimate, Observation, PairedTest, Seeded, expected_running_time, paired_test, reason,
     run_a12,
 };
+use archipel_results::RunSummary;
 use archipel_study::{Failure, Phase};
 use indexmap::IndexMap;
 
 use super::contrast::{corrected, figures, observations, spending};
 use super::pairing::{Member, paired, value_of};
-use super::runs::{Sample, SettingRuns};
+use super::runs::{Sample, SettingRuns, group};
 use crate::document::numbers::counted;
-use crate::{BestSetting, Comparison, Contrast, Design, InstanceResult, Overall};
+use crate::{BestSetting, Comparison, Contrast, Design, Overall};
 
 /// Sets each value of `axis` against the baseline, which is the first by default, on the search's
-/// runs. `settings` holds each algorithm's.
+/// runs.
 pub(crate) fn by_axis(
     design: &Design,
-    settings: &[Vec<SettingRuns>],
+    runs: &[RunSummary],
     axis: &str,
     baseline: Option<&str>,
 ) -> Result<Comparison, Failure> {
-    let values = values(design, settings, axis)?;
+    let (settings, unfinished) = (group(design, runs), (runs.len() as u64) < design.planned_runs);
+    let values = values(design, &settings, axis)?;
     let place =
         baseline.map_or(Some(0), |wanted| values.get_index_of(wanted)).ok_or_else(|| {
             let (wanted, all) = (baseline.unwrap_or_default(), listed(values.keys()));
@@ -36,13 +38,10 @@ pub(crate) fn by_axis(
         };
         let mut rival = BestSetting {
             algorithm: value.clone(),
-            setting: String::new(),
-            label: String::new(),
             chosen_from: members.len(),
-            results: (0..design.search_instances.len()).map(result).collect(),
-            leads: false,
-            overall: None,
+            results: (0..design.instances(Phase::Search).len()).map(result).collect(),
             place: members[0].runs.place,
+            ..BestSetting::default()
         };
         if index != place {
             let pairing = paired(members, &values[place], axis);
@@ -61,7 +60,7 @@ pub(crate) fn by_axis(
     }
     let comparison =
         super::assemble(design, Phase::Search, &values.keys()[place], corrected(rivals));
-    Ok(Comparison { axis: Some(axis.to_owned()), warnings, ..comparison })
+    Ok(Comparison { axis: Some(axis.to_owned()), unfinished, warnings, ..comparison })
 }
 
 type Values<'a> = IndexMap<String, Vec<Member<'a>>>;
@@ -116,10 +115,7 @@ struct Runs<'a> {
 }
 
 /// The runs of two values in one pair of settings on one instance.
-struct Cell {
-    samples: [Sample<'static>; 2],
-    seeds: [Vec<u64>; 2],
-}
+type Cell<'a> = [Sample<'a>; 2];
 
 impl<'a> Runs<'a> {
     fn of(design: &'a Design<'a>, values: &Values) -> Self {
@@ -128,33 +124,25 @@ impl<'a> Runs<'a> {
         Self { design, replicates: fewest.filter(|_| design.is_race).unwrap_or(u64::MAX) }
     }
 
-    fn seeded(&self, members: &[Member], instance: usize) -> (Vec<u64>, Vec<Observation>) {
-        let runs = members.iter().flat_map(|own| own.runs.samples(Phase::Search)[instance].runs);
-        let runs = runs.filter(|run| run.slot.replicate <= self.replicates);
-        runs.map(|run| ((instance as u64) << 32 | run.slot.replicate, run.observation)).unzip()
-    }
-
-    fn sample(&self, members: &[Member], instance: usize) -> Sample<'static> {
-        let has_target = self.design.search_instances[instance].has_target;
-        Sample { runs: &[], observations: self.seeded(members, instance).1, has_target }
+    fn sample<'m>(&self, members: &[Member<'m>], instance: usize) -> Sample<'m> {
+        let runs = members.iter().flat_map(|own| &own.runs.samples(Phase::Search)[instance].runs);
+        let runs = runs.copied().filter(|run| run.slot.replicate <= self.replicates);
+        Sample::of(runs.collect(), self.design.instances(Phase::Search)[instance].has_target)
     }
 
     /// Fills in the tests, with no p corrected yet.
     fn contrast(&self, pairs: &[[Vec<Member>; 2]], rival: &mut BestSetting) {
         let (mut all, mut pooled) = (Vec::new(), Vec::new());
         for (instance, result) in rival.results.iter_mut().enumerate() {
-            let cell = |pair: &[Vec<Member>; 2]| Cell {
-                samples: pair.each_ref().map(|side| self.sample(side, instance)),
-                seeds: pair.each_ref().map(|side| self.seeded(side, instance).0),
-            };
-            let mut cells = Vec::from_iter(pairs.iter().map(cell));
-            cells.retain(|cell| !cell.samples.iter().any(Sample::is_empty));
-            if let (Some(InstanceResult { contrast, .. }), [first, ..]) = (result, &cells[..]) {
+            let cells =
+                pairs.iter().map(|pair| pair.each_ref().map(|side| self.sample(side, instance)));
+            let cells = Vec::from_iter(cells.filter(|cell| !cell.iter().any(Sample::is_empty)));
+            if let (Some(result), [first, ..]) = (result, &cells[..]) {
                 let sides = [0, 1].map(|side| {
-                    let runs = cells.iter().flat_map(|cell| &cell.samples[side].observations);
-                    Sample { observations: runs.copied().collect(), ..first.samples[side] }
+                    let runs = cells.iter().flat_map(|cell| &cell[side].runs);
+                    Sample::of(runs.copied().collect(), first[side].has_target)
                 });
-                *contrast = Some(on_instance(&cells, &sides));
+                result.contrast = Some(on_instance(&cells, &sides));
                 pooled.push(sides);
                 all.extend(cells);
             }
@@ -164,22 +152,23 @@ impl<'a> Runs<'a> {
 }
 
 fn test(cells: &[Cell], view: fn(&Observation) -> Observation) -> PairedTest {
-    let side = |cell: &Cell, side: usize| -> Vec<Seeded> {
-        let runs = cell.samples[side].observations.iter().map(view);
-        cell.seeds[side].iter().copied().zip(runs).collect()
+    let seed = |run: &RunSummary| (run.slot.instance as u64) << 32 | run.slot.replicate;
+    let seeded = |side: &Sample| -> Vec<Seeded> {
+        side.runs.iter().map(|run| (seed(run), view(&run.observation))).collect()
     };
-    paired_test(&Vec::from_iter(cells.iter().map(|cell| (side(cell, 0), side(cell, 1)))))
+    paired_test(&Vec::from_iter(cells.iter().map(|[own, other]| (seeded(own), seeded(other)))))
 }
 
 fn mean_a12(cells: &[Cell]) -> f64 {
-    let a12 = |Cell { samples: [own, other], .. }: &Cell| run_a12(own.as_ref(), other.as_ref());
+    let a12 = |[own, other]: &Cell| run_a12(&own.observations, &other.observations);
     cells.iter().map(a12).sum::<f64>() / cells.len() as f64
 }
 
 fn on_instance(cells: &[Cell], [own, other]: &[Sample; 2]) -> Contrast {
     let p_by = |view| own.has_target.then(|| test(cells, view).p);
     let PairedTest { p, smallest_p, .. } = test(cells, |run| *run);
-    let ratio = expected_running_time(own.as_ref()) / expected_running_time(other.as_ref());
+    let ratio =
+        expected_running_time(&own.observations) / expected_running_time(&other.observations);
     Contrast {
         p_success: p_by(|run| Observation::new(0, run.solved, 0.0)),
         p_evaluations: p_by(|run| Observation::new(run.evaluations, run.solved, 0.0)),
@@ -195,7 +184,7 @@ fn on_instance(cells: &[Cell], [own, other]: &[Sample; 2]) -> Contrast {
 
 fn overall(cells: &[Cell], instances: &[[Sample; 2]]) -> Overall {
     let PairedTest { p, smallest_p, first_leads } = test(cells, |run| *run);
-    let pairs = Vec::from_iter(cells.iter().map(|cell| (&cell.samples[0], &cell.samples[1])));
+    let pairs = Vec::from_iter(cells.iter().map(|[own, other]| (own, other)));
     let solvable = || instances.iter().filter(|sides| sides[0].has_target);
     let sides = [0, 1].map(|side| spending(solvable().map(|sides| &sides[side])));
     let [own, other] = sides.map(|side| side.evaluations / side.solved as f64);

@@ -15,11 +15,10 @@ pub(crate) struct SettingRuns<'a> {
     samples: [Vec<Sample<'a>>; 2],
 }
 
-/// The runs of one setting on one instance, in one phase.
+/// The runs on one instance in one phase: those of one setting, or of several together.
 #[derive(Clone, Default)]
 pub(crate) struct Sample<'a> {
-    /// Empty where several settings are pooled.
-    pub runs: &'a [RunSummary],
+    pub runs: Vec<&'a RunSummary>,
     pub observations: Vec<Observation>,
     pub has_target: bool,
 }
@@ -43,12 +42,10 @@ pub(crate) fn group<'a>(design: &Design<'a>, runs: &'a [RunSummary]) -> Vec<Vec<
         let instances = design.instances(phase);
         let [search, confirm] = &mut algorithms[algorithm][setting].samples;
         // Another program may have runs on the instances of `[confirm]` alone.
-        search.resize_with(design.search_instances.len(), Sample::default);
+        search.resize_with(design.instances(Phase::Search).len(), Sample::default);
         let samples = if phase == Phase::Search { search } else { confirm };
         samples.resize_with(instances.len(), Sample::default);
-        let observations = runs.iter().map(|run| run.observation).collect();
-        samples[instance] =
-            Sample { runs, observations, has_target: instances[instance].has_target };
+        samples[instance] = Sample::of(runs.iter().collect(), instances[instance].has_target);
     }
     for settings in &mut algorithms {
         settings.retain(|setting| setting.all_runs().next().is_some());
@@ -69,11 +66,15 @@ impl<'a> SettingRuns<'a> {
 
     /// Its runs in both phases.
     pub fn all_runs(&self) -> impl Iterator<Item = &RunSummary> {
-        self.samples.iter().flatten().flat_map(|sample| sample.runs)
+        self.samples.iter().flatten().flat_map(|sample| &sample.runs).copied()
     }
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
+    pub fn of(runs: Vec<&'a RunSummary>, has_target: bool) -> Self {
+        Self { observations: runs.iter().map(|run| run.observation).collect(), runs, has_target }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.observations.is_empty()
     }
@@ -88,17 +89,11 @@ impl Sample<'_> {
 
     /// The seconds of all its runs, if all were timed.
     pub fn seconds(&self) -> Option<f64> {
-        self.runs.first().and(self.runs.iter().map(|run| run.seconds).sum())
+        self.runs.iter().map(|run| run.seconds).sum()
     }
 
     /// One number for each run.
     pub fn measure(&self, measure: fn(&Observation) -> f64) -> Vec<f64> {
         self.observations.iter().map(measure).collect()
-    }
-}
-
-impl AsRef<[Observation]> for Sample<'_> {
-    fn as_ref(&self) -> &[Observation] {
-        &self.observations
     }
 }

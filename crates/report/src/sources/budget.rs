@@ -10,16 +10,13 @@ use archipel_study::Failure;
 use super::{Named, Rival, Sources};
 use crate::document::numbers::thousands;
 
-/// What a cut has done.
-#[derive(Default)]
-pub(crate) struct Cut {
-    /// Where the runs now end, if any was cut.
-    pub evaluations: Option<u64>,
-    pub warnings: Vec<String>,
-}
-
-/// Cuts to the budget that is asked for, or else to the smallest of the folders'.
-pub(crate) fn cut(sources: &mut Sources, asked: Option<u64>) -> Result<Cut, Failure> {
+/// Cuts to the budget that is asked for, or else to the smallest of the folders'. Returns where the
+/// runs now end, if any was cut.
+pub(crate) fn cut(
+    sources: &mut Sources,
+    asked: Option<u64>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<u64>, Failure> {
     let budgets = Vec::from_iter(sources.folders.iter().map(|own| budget_of(&own.runs)));
     let poorest = (0..budgets.len()).min_by_key(|&place| budgets[place]).unwrap_or_default();
     let (least, poorest) = (budgets[poorest], sources.folders[poorest].title.clone());
@@ -36,7 +33,7 @@ pub(crate) fn cut(sources: &mut Sources, asked: Option<u64>) -> Result<Cut, Fail
         }
         Some(asked) => asked,
         // Equal rules are one budget, even in generations or seconds.
-        None if stop_alike && longest_rival <= least => return Ok(Cut::default()),
+        None if stop_alike && longest_rival <= least => return Ok(None),
         None => least,
     };
 
@@ -58,7 +55,6 @@ pub(crate) fn cut(sources: &mut Sources, asked: Option<u64>) -> Result<Cut, Fail
         folder.runs.chosen.take_if(|_| budget > count);
     }
 
-    let mut warnings = Vec::new();
     if asked.is_none() && is_cut {
         warnings.push(format!(
             "The budgets are unequal, so all runs are cut to the {} evaluations of {poorest}.",
@@ -72,7 +68,7 @@ pub(crate) fn cut(sources: &mut Sources, asked: Option<u64>) -> Result<Cut, Fail
             thousands(count)
         ));
     }
-    Ok(Cut { evaluations: (is_cut || asked.is_some()).then_some(count), warnings })
+    Ok((is_cut || asked.is_some()).then_some(count))
 }
 
 /// The last count up to `wanted` at which the best of every run is known.

@@ -108,8 +108,7 @@ impl<'a> Field<'a> {
             confirm_replicates: designs.iter().find_map(|own| own.confirm_replicates),
             planned_runs: self.runs.len() as u64 + self.sources.missing,
             algorithms: &self.algorithms,
-            search_instances: self.phases[0].iter().map(instance).collect(),
-            confirm_instances: self.phases[1].iter().map(instance).collect(),
+            phases: self.phases.each_ref().map(|own| own.iter().map(instance).collect()),
             ..designs[0].clone()
         }
     }
@@ -169,15 +168,11 @@ impl<'a> Entrant<'a> {
             let runs = runs.iter().zip(1..).map(|(run, replicate)| {
                 let (folder, phase, instance) = run.instance;
                 let instance = instances.place(folder, phase, instance);
+                let slot =
+                    Slot { phase: Phase::Search, algorithm: 0, setting: 0, instance, replicate };
                 RunSummary {
                     id: RunId(0),
-                    slot: Slot {
-                        phase: Phase::Search,
-                        algorithm: 0,
-                        setting: 0,
-                        instance,
-                        replicate,
-                    },
+                    slot,
                     observation: run.observation(),
                     failures: 0,
                     generations: 0,

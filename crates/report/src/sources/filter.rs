@@ -31,8 +31,7 @@ impl<'a> Filter<'a> {
                     let axes = IndexSet::<&str>::from_iter(axes.chain(["algorithm"]));
                     format!("the key `{key}`; {}", suggestion(key, &Vec::from_iter(axes)))
                 } else {
-                    let known = Vec::from_iter(known.iter().map(String::as_str));
-                    format!("{key}={wanted}; {}", suggestion(wanted, &known))
+                    format!("{key}={wanted}; {}", suggestion(wanted, &Vec::from_iter(known)))
                 };
                 return Err(Failure::input(format!("no setting has {cause}")));
             }

@@ -66,22 +66,14 @@ impl Rival {
             {
                 return Err(refuse(format!("`{name}` is empty")));
             }
-            let own = match known.get(row.cell(instance)) {
-                Some(Some(own)) => own,
-                Some(None) => {
-                    let name = row.cell(instance);
-                    return Err(refuse(format!(
-                        "the folders have two different instances named `{name}`"
-                    )));
-                }
-                None => {
-                    let name = row.cell(instance);
-                    let advice = suggestion(name, &Vec::from_iter(known.keys().copied()));
-                    return Err(refuse(format!(
-                        "no folder has an instance named `{name}`; {advice}"
-                    )));
-                }
+            let name = row.cell(instance);
+            let Some(own) = known.get(name) else {
+                let advice = suggestion(name, &Vec::from_iter(known.keys()));
+                return Err(refuse(format!("no folder has an instance named `{name}`; {advice}")));
             };
+            let own = own.as_ref().ok_or_else(|| {
+                refuse(format!("the folders have two different instances named `{name}`"))
+            })?;
             let count = table.number(row, evaluations)?;
             if count < 1.0 || count.fract() != 0.0 {
                 let count = row.cell(evaluations);
@@ -91,7 +83,7 @@ impl Rival {
             let nothing =
                 row.cell(fitness).parse().ok().filter(|&value| goal.orient(value) == f64::INFINITY);
             let cost = goal.orient(nothing.map_or_else(|| table.number(row, fitness), Ok)?);
-            let key = (row.cell(algorithm), row.cell(instance), row.cell(replicate));
+            let key = (row.cell(algorithm), name, row.cell(replicate));
             let (_, trace) = runs.entry(key).or_insert_with(|| (own, BTreeMap::new()));
             if trace.insert(count as u64, (cost, row)).is_some_and(|earlier| earlier.0 != cost) {
                 return Err(refuse(format!(

@@ -1,8 +1,8 @@
 //! The values of an axis as rivals.
 
 use super::{Study, assert_warns, unsolved};
-use crate::compare::compare_values;
 use crate::document::findings;
+use crate::judge::by_axis;
 use crate::{Comparison, Verdict};
 
 /// One algorithm with these settings, whose twelve runs cost a little more than the number given.
@@ -18,7 +18,7 @@ fn by(axis: &str, settings: &[(&str, f64)]) -> Comparison {
     }
     let names = study.algorithms[0].settings.iter().flat_map(|own| own.parameters.keys().cloned());
     study.algorithms[0].axes = names.collect();
-    compare_values(&study.design(), &study.runs, axis, None).unwrap()
+    by_axis(&study.design(), &study.runs, axis, None).unwrap()
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn the_numbers_of_one_function_are_one_unit() {
     let (fast, slow) = (runs(&[10], 0), runs(&[40], 0));
     let study = Study::of_pairs(&[[&slow[..], &fast[..]]; 30]);
     let mut design = study.design();
-    (0..).zip(&mut design.search_instances).for_each(|(place, own)| own.function = Some(place / 5));
+    (0..).zip(&mut design.phases[0]).for_each(|(place, own)| own.function = Some(place / 5));
     let mut runs = study.runs.clone();
     runs.sort_by_key(|run| run.slot.algorithm);
     let ranking = crate::compare::compare(&design, &runs, &[], None).unwrap().ranking.unwrap();

@@ -4,7 +4,6 @@ use archipel_results::Quartiles;
 use console::{measure_text_width, strip_ansi_codes};
 
 use super::{Study, runs, unsolved};
-use crate::details::{InstanceDetails, SettingDetails};
 use crate::formats::{csv, latex, markdown, terminal, text_chart};
 use crate::{Comparison, columns};
 
@@ -161,13 +160,9 @@ fn chart(curves: [&[(u64, f64)]; 2]) -> String {
         let point = |&(count, median): &(u64, f64)| {
             (count, Quartiles { lower: median, median, upper: median })
         };
-        let (algorithm, curve) =
-            (["a", "b"][series].to_owned(), curves[series].iter().map(point).collect());
-        SettingDetails { algorithm, curve }
+        (["a", "b"][series], curves[series].iter().map(point).collect())
     };
-    let settings = vec![setting(0), setting(1)];
-    let details = InstanceDetails { name: "p0".into(), settings };
-    strip_ansi_codes(&text_chart::render(&clear_win(2).compare(), &details)).into_owned()
+    strip_ansi_codes(&text_chart::chart(&clear_win(2).compare(), (0..2).map(setting))).into_owned()
 }
 
 #[test]

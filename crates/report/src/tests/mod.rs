@@ -71,8 +71,7 @@ impl Study {
                 confirm_replicates: None,
                 planned_runs: 0,
                 algorithms: &[],
-                search_instances: Vec::new(),
-                confirm_instances: Vec::new(),
+                phases: Default::default(),
             },
             chosen: None,
             phase: Phase::Search,
@@ -137,8 +136,7 @@ impl Study {
             .collect();
         Design {
             algorithms: &self.algorithms,
-            search_instances: instances.clone(),
-            confirm_instances: instances,
+            phases: [instances.clone(), instances],
             ..self.design.clone()
         }
     }

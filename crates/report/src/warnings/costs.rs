@@ -49,7 +49,7 @@ pub(super) fn planned_warning(settings: &[SettingFacts]) -> Option<String> {
 pub(crate) fn measured_costs(choices: &[Choice], phase: Phase, design: &Design) -> Option<String> {
     let fewest = if design.has_program { FEWEST_RUNS_OF_PROGRAM } else { 1 };
     warning(choices.iter().filter_map(|choice| {
-        let runs = choice.best.samples(phase).iter().flat_map(|sample| sample.runs);
+        let runs = choice.best.samples(phase).iter().flat_map(|sample| &sample.runs);
         if runs.clone().count() < fewest {
             return None;
         }

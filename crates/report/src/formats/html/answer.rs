@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::figures;
 use super::text::isolated;
 use crate::comparison::SIGNIFICANCE;
-use crate::document::numbers::{self, Digits, counted, percent, thousands};
+use crate::document::numbers::{self, Digits, counted, out_of, percent, thousands};
 use crate::document::{findings, without_verdict};
 use crate::{BestSetting, Comparison, Overall, Verdict, warnings};
 
@@ -95,8 +95,7 @@ pub(super) fn shown_at_first(comparison: &Comparison) -> Vec<usize> {
 
 /// A rival and the baseline, as a sentence names them.
 fn names(comparison: &Comparison, best: &BestSetting) -> [String; 2] {
-    let axis = comparison.axis.as_ref().map(|axis| format!("{axis} = ")).unwrap_or_default();
-    [&best.algorithm, &comparison.baseline].map(|name| format!("{axis}{name}"))
+    [&best.algorithm, &comparison.baseline].map(|rival| comparison.name(rival))
 }
 
 /// `best` is the first in [`standing`] of those that were set against the baseline.
@@ -189,8 +188,7 @@ fn without_rival(comparison: &Comparison) -> (String, String, Vec<KeyFigure>) {
     let name = &only.algorithm;
     let mut figures = Vec::new();
     if let Some((solved, runs)) = only.solved_of_all() {
-        let share = format!("{} of {}", thousands(solved), thousands(runs));
-        figures.push((share, "runs reached the target.".to_owned()));
+        figures.push((out_of(solved, runs), "runs reached the target.".to_owned()));
     }
     if let [Some(result)] = &only.results[..] {
         figures.push(match result.success.filter(|success| success.solved > 0) {

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::figures::of_study;
 use super::runs::rounded;
 use super::text::{self, isolated};
-use crate::compare::by_axis;
 use crate::document::{TableBuilder, numbers};
-use crate::{Comparison, Overall};
+use crate::judge::by_axis;
+use crate::{Comparison, Design, Overall};
 
 /// An axis with more values is a sample of a range, whose settings have no partners.
 const MOST_VALUES: usize = 30;
@@ -37,10 +37,9 @@ impl AxisTests {
         names.retain(|name| {
             axes().all(|axis| axis.name != **name || axis.values.len() <= MOST_VALUES)
         });
-        let mut tests = Self::default();
-        for (axis, values) in
-            names.into_iter().filter_map(|axis| Some((axis, by_axis(results, axis).ok()?)))
-        {
+        let (mut tests, design) = (Self::default(), Design::of(&results.manifest));
+        for axis in names {
+            let Ok(values) = by_axis(&design, &results.runs, axis, None) else { continue };
             tests.contrasts.extend(values.best_settings.iter().filter_map(|rival| {
                 let (value, first) = (rival.algorithm.clone(), values.baseline.clone());
                 Some(Contrast { axis: axis.clone(), value, first, overall: rival.overall? })

@@ -8,12 +8,11 @@ use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::axes::AxisTests;
-use super::fronts::Fronts;
-use super::islands;
 use super::runs::{self, Room};
 use super::text::isolated;
+use super::{fronts, islands};
 use crate::document::numbers::Digits;
-use crate::solution::Solutions;
+use crate::solution::{self, Drawing, Drawings};
 use crate::{AxisEffect, Comparison, GridEffects};
 
 /// The solutions of further instances are left to runs.csv.
@@ -106,11 +105,14 @@ fn of_instances(
     let slots = (0..instances)
         .flat_map(|instance| (0..algorithms).map(move |series| comparison.slot(series, instance)));
     let mut curves = results.curves(&Vec::from_iter(slots))?.into_iter();
-    let mut solutions = Solutions::new(results, comparison);
-    let fronts = Fronts::of(results, comparison);
+    let (best_runs, mut drawings) = (results.best_runs(), Drawings::of(results));
+    // A folder without fronts.csv, as one that is not yet gathered, has none.
+    let merged_fronts = results.merged_fronts().unwrap_or_default();
+    let distinct = results.manifest.distinct_instances();
+    let places = Vec::from_iter((0..instances).map(|own| distinct.place(comparison.slot(0, own))));
     let with_islands = crate::islands::with_islands(results, comparison);
     let (mut blocks, mut solution_bytes, mut island_bytes) = (String::new(), 0, 0);
-    for instance in 0..instances {
+    for (instance, place) in places.into_iter().enumerate() {
         let mut settings = Vec::new();
         for (series, curve) in curves.by_ref().take(algorithms).enumerate() {
             let mut own = runs::of_setting(results, comparison, (series, instance), curve, room)?;
@@ -133,15 +135,22 @@ fn of_instances(
                 settings[series]["islands"] = own;
             }
         }
-        let entry = solutions.entry(results, instance);
-        let mut data = json!({ "target": entry.target, "settings": settings });
+        let slot = comparison.slot(0, instance);
+        let target = results.manifest.instance(slot.phase, slot.instance).target;
+        let mut data = json!({ "target": target, "settings": settings });
         if results.manifest.has_fronts {
-            fronts.add(results, comparison, instance, room, &mut data)?;
+            if let Some(front) = merged_fronts.get(place) {
+                fronts::add(results, comparison, instance, front, room, &mut data)?;
+            }
         } else if solution_bytes > MOST_SOLUTION_BYTES {
             data["solution"] = json!({ "source": "The page has no room for more solutions. runs.csv has each run's." });
-        } else if let Some(solution) = solutions.best(results, instance)? {
-            data["solution"] =
-                json!({ "source": isolated(&solution.source), "drawing": solution.drawing });
+        } else if let Some(run) = best_runs[place] {
+            let (cell, manifest) = (results.solution(&run)?, &results.manifest);
+            let entry = manifest.instance(slot.phase, slot.instance);
+            let source = isolated(&solution::source(manifest, entry, &run));
+            let drawing = drawings.draw(entry, &manifest.problem_keys(entry), &cell);
+            let drawing = drawing.unwrap_or_else(|| Drawing::written(cell));
+            data["solution"] = json!({ "source": source, "drawing": drawing });
             solution_bytes += data["solution"].to_string().len();
         }
         blocks += &block(&format!("instance-data-{instance}"), &data);

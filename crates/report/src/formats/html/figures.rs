@@ -5,11 +5,11 @@ use maud::{Markup, html};
 
 use super::runs::counted_optima;
 use super::text::isolated;
-use crate::details::NOISE_NOTE;
+use crate::document::NOISE_NOTE;
 use crate::{AxisEffect, Comparison, GridEffects};
 
 /// A figure that the script `charts[chart]` draws.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Figure<'a> {
     pub chart: &'a str,
     pub title: &'a str,
@@ -34,11 +34,7 @@ impl maud::Render for Figure<'_> {
     }
 }
 
-pub(super) const fn of_instance<'a>(
-    chart: &'a str,
-    title: &'a str,
-    caption: &'a str,
-) -> Figure<'a> {
+const fn of_instance<'a>(chart: &'a str, title: &'a str, caption: &'a str) -> Figure<'a> {
     Figure { chart, title, caption, of_instance: true, series: None, axis: None }
 }
 

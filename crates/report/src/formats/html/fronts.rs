@@ -10,61 +10,36 @@ use super::text::isolated;
 use crate::Comparison;
 use crate::solution::Drawing;
 
-/// The front of all runs on each of a comparison's instances.
-pub(super) struct Fronts {
-    merged: Vec<MergedFront>,
-    /// For each instance, the place of its front.
-    places: Vec<usize>,
-}
-
-impl Fronts {
-    /// A folder without fronts.csv, as one that is not yet gathered, has none.
-    pub fn of(results: &FolderRuns, comparison: &Comparison) -> Self {
-        let merged = results.merged_fronts().unwrap_or_default();
-        let distinct = results.manifest.distinct_instances();
-        let instances = 0..comparison.instances.len();
-        Self {
-            merged,
-            places: instances.map(|own| distinct.place(comparison.slot(0, own))).collect(),
-        }
-    }
-
-    /// Adds an instance's objectives and fronts to its data.
-    pub fn add(
-        &self,
-        results: &mut FolderRuns,
-        comparison: &Comparison,
-        instance: usize,
-        room: Room,
-        data: &mut Value,
-    ) -> Result<(), Failure> {
-        let Some(MergedFront { objectives, points, .. }) = self.merged.get(self.places[instance])
-        else {
-            return Ok(());
+/// Adds an instance's objectives and fronts to its data, given the front of all its runs.
+pub(super) fn add(
+    results: &mut FolderRuns,
+    comparison: &Comparison,
+    instance: usize,
+    MergedFront { objectives, points, .. }: &MergedFront,
+    room: Room,
+    data: &mut Value,
+) -> Result<(), Failure> {
+    let named = objectives.names.iter().zip(&objectives.maximise);
+    data["objectives"] =
+        named.map(|(name, own)| json!({ "name": isolated(name), "maximise": own })).collect();
+    data["frontSize"] = points.len().into();
+    let drawn = Vec::from_iter(thinned(points, room.front_points * comparison.best_settings.len()));
+    for series in 0..comparison.best_settings.len() {
+        let slot = comparison.slot(series, instance);
+        let mut runs = results.group(slot).to_vec();
+        runs.sort_by(|a, b| a.observation.order(&b.observation));
+        let Some(run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
+        let own = drawn.iter().filter(|point| point.run.slot.algorithm == slot.algorithm);
+        let merged = |MergedPoint { run, objectives, solution }: &&MergedPoint| {
+            point(run, objectives, solution.clone())
         };
-        let named = objectives.names.iter().zip(&objectives.maximise);
-        data["objectives"] =
-            named.map(|(name, own)| json!({ "name": isolated(name), "maximise": own })).collect();
-        data["frontSize"] = points.len().into();
-        let drawn =
-            Vec::from_iter(thinned(points, room.front_points * comparison.best_settings.len()));
-        for series in 0..comparison.best_settings.len() {
-            let slot = comparison.slot(series, instance);
-            let mut runs = results.group(slot).to_vec();
-            runs.sort_by(|a, b| a.observation.order(&b.observation));
-            let Some(run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
-            let own = drawn.iter().filter(|point| point.run.slot.algorithm == slot.algorithm);
-            let merged = |MergedPoint { run, objectives, solution }: &&MergedPoint| {
-                point(run, objectives, solution.clone())
-            };
-            data["settings"][series]["mergedFront"] = own.map(merged).collect();
-            let front = results.record(run)?.map(|own| own.result.extras.front).unwrap_or_default();
-            data["settings"][series]["medianFront"] = thinned(&front, room.front_points)
-                .map(|own| point(run, &own.objectives, json_array(&own.solution)))
-                .collect();
-        }
-        Ok(())
+        data["settings"][series]["mergedFront"] = own.map(merged).collect();
+        let front = results.record(run)?.map(|own| own.result.extras.front).unwrap_or_default();
+        data["settings"][series]["medianFront"] = thinned(&front, room.front_points)
+            .map(|own| point(run, &own.objectives, json_array(&own.solution)))
+            .collect();
     }
+    Ok(())
 }
 
 fn point(run: &RunSummary, objectives: &[f64], solution: String) -> Value {

@@ -3,10 +3,11 @@
 use archipel_islands::summary::{IslandState, Snapshot};
 use archipel_results::{FolderRuns, StoredResult};
 use archipel_study::Failure;
+use archipel_study::identity::RunId;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::figures::{Figure, of_instance};
+use super::figures::{Figure, of_study};
 use super::runs::{rounded, thinned};
 use super::text::isolated;
 use crate::Comparison;
@@ -15,30 +16,30 @@ use crate::islands::{self, IslandRun};
 const MOST_SNAPSHOTS: usize = 64;
 
 const FIGURES: [Figure; 5] = [
-    of_instance(
+    of_study(
         "origins",
         "Where each island's best came from",
         "The colour is the origin of its best member: the island on which that member's line of \
          descent began. When one colour fills all rows, that origin has taken over.",
     ),
-    of_instance(
+    of_study(
         "topology",
         "The topology",
         "The thicker an arrow, the more descendants its migrants left one interval later. A dashed \
          one has none that are known. An island is larger the more evaluations it made.",
     ),
-    of_instance(
+    of_study(
         "island-progress",
         "Each island's best",
         "The broad line follows the islands on which the best solution's ancestors lived. A ring is \
          a migration, and the star is the solution.",
     ),
-    of_instance(
+    of_study(
         "island-distance",
         "How far apart the islands are",
         "The distance of each island's best from the run's best. 0 is the same genome, and 1 a wholly different one.",
     ),
-    of_instance(
+    of_study(
         "island-shares",
         "Each island's share of the evaluations",
         "At each moment, and not summed over the run.",
@@ -53,28 +54,26 @@ pub(super) fn section(
     for series in islands::with_islands(results, comparison) {
         let best = &comparison.best_settings[series];
         let sentences = islands::of_setting(results, comparison, series)?;
-        let first = islands::first_run(results, comparison, series, 0)?;
-        let told =
-            first.as_ref().map(|(_, result)| IslandRun::of(result).sentences()).unwrap_or_default();
-        let heading = first.map(|(run, _)| heading(&comparison.instances[0], &run.id.to_string()));
+        let first = islands::first_run(results, comparison.slot(series, 0))?;
+        let told = first.map(|(id, result)| (id, IslandRun::of(&result).sentences()));
         blocks.push(html! {
             div data-algorithm=(series) {
                 h3 { (isolated(&best.algorithm)) " " span.note { (isolated(&best.label)) } }
                 ul { @for sentence in &sentences { li { (isolated(sentence)) } } }
                 div.first-run data-series=(series) {
-                    @if let Some(heading) = heading.filter(|_| !told.is_empty()) {
-                        p { (heading) }
+                    @if let Some((id, told)) = told.filter(|(_, told)| !told.is_empty()) {
+                        p { (heading(&comparison.instances[0], id)) }
                         ul { @for sentence in &told { li { (isolated(sentence)) } } }
                     }
                 }
-                div.figures { @for figure in FIGURES { (Figure { series: Some(series), of_instance: false, ..figure }) } }
+                div.figures { @for figure in FIGURES { (Figure { series: Some(series), ..figure }) } }
             }
         });
     }
     Ok(html! { @for block in blocks { (block) } })
 }
 
-fn heading(instance: &str, id: &str) -> String {
+fn heading(instance: &str, id: RunId) -> String {
     isolated(&format!("Its first run on {instance} is {id}:"))
 }
 
@@ -85,14 +84,13 @@ pub(super) fn data(
     series: usize,
     instance: usize,
 ) -> Result<Option<Value>, Failure> {
-    let Some((run, result)) = islands::first_run(results, comparison, series, instance)? else {
-        return Ok(None);
-    };
-    Ok(pictured_islands(&result).map(|mut data| {
-        data["heading"] = heading(&comparison.instances[instance], &run.id.to_string()).into();
+    let first = islands::first_run(results, comparison.slot(series, instance))?;
+    Ok(first.and_then(|(id, result)| {
+        let mut data = pictured_islands(&result)?;
+        data["heading"] = heading(&comparison.instances[instance], id).into();
         data["sentences"] =
             IslandRun::of(&result).sentences().iter().map(|own| isolated(own)).collect();
-        data
+        Some(data)
     }))
 }
 

@@ -40,13 +40,6 @@ const SCRIPTS: [&str; 9] = [
 /// The browser enforces that nothing is loaded or sent.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
 
-/// A part of the page below the answer. An empty one is left out.
-struct Section {
-    id: &'static str,
-    heading: &'static str,
-    content: Markup,
-}
-
 /// The whole page. Without the runs of one folder, it shows what the comparison itself holds.
 pub(crate) fn render(
     comparison: &Comparison,
@@ -57,25 +50,19 @@ pub(crate) fn render(
     let data = data::blocks(comparison, &axes, results.as_deref_mut())?;
     let islands = results.as_deref_mut().map(|results| islands::section(results, comparison));
     let results = results.as_deref();
-    let section = |id, heading, content| Section { id, heading, content };
+    let grids = html! { (figures::of_grids(comparison)) (axes.render()) };
+    let tables = html! { @for table in tables::in_full(comparison) { (text::table(&table)) } };
+    // The parts below the answer, each with its id and heading. An empty one is left out.
     let mut sections = vec![
-        section("runs", "The runs", figures::of_runs(comparison, results)),
-        section("islands", "The islands", islands.transpose()?.unwrap_or_default()),
-        section("solution", "The best solution", figures::of_solution(results)),
-        section(
-            "grid",
-            "The grid search",
-            html! { (figures::of_grids(comparison)) (axes.render()) },
-        ),
-        section(
-            "tables",
-            "Tables",
-            html! { @for table in tables::in_full(comparison) { (text::table(&table)) } },
-        ),
-        section("methods", "Methods", study::methods(comparison)),
-        section("study", "The study", results.map(study::text).unwrap_or_default()),
+        ("runs", "The runs", figures::of_runs(comparison, results)),
+        ("islands", "The islands", islands.transpose()?.unwrap_or_default()),
+        ("solution", "The best solution", figures::of_solution(results)),
+        ("grid", "The grid search", grids),
+        ("tables", "Tables", tables),
+        ("methods", "Methods", study::methods(comparison)),
+        ("study", "The study", results.map(study::text).unwrap_or_default()),
     ];
-    sections.retain(|section| !section.content.0.is_empty());
+    sections.retain(|(_, _, content)| !content.0.is_empty());
 
     let title = isolated(&title(comparison));
     let page = html! {
@@ -93,9 +80,9 @@ pub(crate) fn render(
                 p.note { (title) ". " (results.map(study::size).unwrap_or_default()) }
                 (answer::render(comparison, results))
                 noscript { p.note { "The pictures need scripts, which are switched off." } }
-                nav { @for section in &sections { a href={ "#" (section.id) } { (section.heading) } } }
+                nav { @for (id, heading, _) in &sections { a href={ "#" (id) } { (heading) } } }
                 (chooser(comparison, results.is_some()))
-                @for Section { id, heading, content } in &sections {
+                @for (id, heading, content) in &sections {
                     section id=(id) { h2 { (heading) } (content) }
                 }
                 (data)

@@ -29,9 +29,9 @@ function logLabels({ tickformat }, [low, high], pixels) {
   return { tickvals, ticktext: tickvals.map((value) => (tickformat ? count(value).replace("K", "k") : fitness(value))) };
 }
 
-function countAxis(figure, title, first = "log") {
+function countAxis(figure, title) {
   const types = ["log", "linear"];
-  return { title, type: types[figure.choose("Time", types, types.indexOf(first))], tickformat: "~s" };
+  return { title, type: types[figure.choose("Time", types)], tickformat: "~s" };
 }
 
 /** Categories from the top down. Numbers stand in for the names, which need not differ. */
