@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from archipel._errors import StudyError
-from archipel._fitness import Fitness, Problem, Scorer
-from archipel._genomes import Layout
 from archipel._host import Host
 from archipel._passes import NOTE
 
@@ -28,8 +26,7 @@ def prepare(host: Host, folder: Path) -> None:
             raise StudyError(
                 "`fitness` gets only the point, so bind the `args` of the search to it"
             )
-        if note["as_array"]:
-            host.fitness.new_scorer = array_scorer
+        host.fitness.as_array = note["as_array"]
 
 
 def check_search(folder: Path, note: dict[str, bool]) -> None:
@@ -69,9 +66,3 @@ def takes_one_argument(function: Callable[..., Any]) -> bool:
     except ValueError:  # some built-in functions have no signature
         pass
     return True
-
-
-def array_scorer(fitness: Fitness, problem: Problem) -> Scorer:
-    scorer = Scorer(fitness, problem)
-    scorer.layout = Layout((False, []), {})
-    return scorer

@@ -69,6 +69,8 @@ class Fitness:
         self.calls = calls
         self.objects = objects
         self.progress = progress
+        # Whether the function gets an array, although the study has named variables.
+        self.as_array = False
         self.new_scorer: Callable[[Fitness, Problem], Scorer] = Scorer
         # Under `minimize`, the engine lends this to read the points and scores that a folder holds.
         self.stored: Callable[[], tuple[Matrix, Matrix]] | None = None
@@ -99,7 +101,8 @@ class Scorer:
     def __init__(self, fitness: Fitness, problem: Problem) -> None:
         self.fitness = fitness
         self.problem = problem
-        self.layout = Layout(problem.genes, fitness.objects, problem.conditional)
+        genes = (False, []) if fitness.as_array else problem.genes
+        self.layout = Layout(genes, fitness.objects, problem.conditional)
         self.form = Form(problem.length, problem.count, problem.wanted)
         self.standard = Standard(*problem.standard) if problem.standard else None
         self.is_seeded = problem.noisy and takes(fitness.function, "seed")

@@ -1,21 +1,19 @@
 """Temporary results folders."""
 
+import os
 import shutil
 import tempfile
-import weakref
 from pathlib import Path
 
 
-def new_folder() -> Path:
-    return Path(tempfile.mkdtemp(prefix="archipel-")).absolute()
+def folder_for(out: str | os.PathLike[str] | None) -> Path:
+    """The user's folder, or else a new temporary one."""
+    path = tempfile.mkdtemp(prefix="archipel-") if out is None else out
+    return Path(path).expanduser().absolute()
 
 
 def remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
-
-
-def remove_with(owner: object, folder: Path) -> None:
-    weakref.finalize(owner, remove, folder)
 
 
 def has_work(folder: Path) -> bool:
@@ -31,7 +29,7 @@ def pack(folder: Path) -> dict[str, bytes]:
 
 
 def unpack(files: dict[str, bytes]) -> Path:
-    folder = new_folder()
+    folder = folder_for(None)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -117,11 +117,14 @@ def place_among(choices: Sequence[object], value: object) -> int | None:
     return places[0] if places else None
 
 
+def parameters_of(function: Callable[..., object]) -> Mapping[str, inspect.Parameter]:
+    try:
+        return inspect.signature(function).parameters
+    except ValueError:  # some built-in functions have no signature
+        return {}
+
+
 def takes(function: Callable[..., object], keyword: str) -> bool:
     """Whether a function can be given this keyword."""
-    try:
-        parameters = inspect.signature(function).parameters
-    except ValueError:  # some built-in functions have no signature
-        return False
-    kinds = [parameter.kind for parameter in parameters.values()]
-    return keyword in parameters or inspect.Parameter.VAR_KEYWORD in kinds
+    parameters = parameters_of(function)
+    return keyword in parameters or any(own.kind is own.VAR_KEYWORD for own in parameters.values())

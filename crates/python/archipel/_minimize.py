@@ -1,13 +1,11 @@
 """`minimize` and `maximize`: a study of one run, with SciPy's arguments."""
 
 import functools
-import inspect
 import json
 import math
 import os
 from collections.abc import Callable, Mapping
 from numbers import Real
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
@@ -15,7 +13,7 @@ import numpy as np
 from archipel import _folders
 from archipel._calls import cores
 from archipel._errors import StudyError, warn
-from archipel._genomes import Genome, Objects
+from archipel._genomes import Genome, Objects, parameters_of
 from archipel._host import Host, checked
 from archipel._optimum import Result, open_results
 from archipel._passes import NOTE, Passes
@@ -146,7 +144,8 @@ def optimize(
         "algorithm": {"auto" if algorithm is None else "search": table},
     }
     files = {}
-    if (start := table.get("initial") if x0 is None else x0) is not None and not is_path(start):
+    start = table.get("initial") if x0 is None else x0
+    if not isinstance(start, str | os.PathLike | None):
         table["initial"] = "x0"
         rows = rows_text(named(start, problem) if as_array else start, choices).splitlines(True)
         # Starts are dealt in turn. Whichever island is first on the clock must begin with `x0`.
@@ -178,7 +177,7 @@ def optimize(
         host.digests = code_digests("`f`", f)
         for constraint in constraints:
             host.digests |= code_digests(constraint.title, constraint.given)
-    folder = _folders.new_folder() if out is None else Path(out).expanduser().absolute()
+    folder = _folders.folder_for(out)
     allowed = keywords.get("allow_changed_program", False)
     passes = Passes(study, files, host, options, folder, out is not None, allowed)
     return finish(passes, choices.objects, names)
@@ -194,7 +193,7 @@ def finish(passes: Passes, objects: Objects, names: list[str]) -> Result:
         try:
             (folder / NOTE).write_text(json.dumps(note), encoding="utf-8")
             if passes.is_lasting:
-                search.trials.write(folder / "trials.csv", objects)
+                search.trials.write(folder / "trials.csv")
         except OSError as error:  # the result matters more
             warn(f"{folder} is incomplete: {error}")
         kept = folder if passes.is_lasting else _folders.pack(folder)
@@ -247,12 +246,7 @@ def some_of(parts: list[str]) -> str:
 def watcher(callback: Function | None, names: list[str]) -> Callable[[Search], bool] | None:
     if callback is None:
         return None
-    try:
-        wants_result = (
-            "intermediate_result" in inspect.signature(checked("`callback`", callback)).parameters
-        )
-    except ValueError:  # some built-in functions have no signature
-        wants_result = False
+    wants_result = "intermediate_result" in parameters_of(checked("`callback`", callback))
 
     def watch(search: Search) -> bool:
         result = result_of(search, names)
@@ -293,10 +287,6 @@ def example_of(problem: dict[str, Any], as_array: bool, vectorized: bool) -> Gen
     if not as_array:
         return points[0]
     return np.array(points[0].tolist() if vectorized else list(points[0].values()), np.float64)
-
-
-def is_path(start: object) -> bool:
-    return isinstance(start, str | os.PathLike)
 
 
 def named(start: object, problem: dict[str, Any]) -> list[dict[str, float]]:

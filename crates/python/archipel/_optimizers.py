@@ -1,6 +1,5 @@
 """Drives the user's ask-and-tell objects for the engine."""
 
-import pickle
 import reprlib
 from collections.abc import Sequence
 from typing import Any
@@ -34,9 +33,6 @@ class Optimizer(Probed):
             asked.append(genomes.ravel()[:PROBED_NUMBERS])
             search.tell(np.arange(len(genomes), dtype=np.float64) - len(asked))
         return asked
-
-    def unpickled(self, state: bytes) -> object:
-        return pickle.loads(state)
 
 
 class Search:

@@ -54,6 +54,7 @@ class Passes:
     def complete(self) -> Search:
         assert self.host.fitness
         self.host.fitness.new_scorer = self.scorer
+        self.host.fitness.as_array = self.options.as_array
         has_budget = self.options.evaluations or self.options.seconds
         try:
             with self.host.at_work():

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import weakref
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -67,7 +68,7 @@ class Results:
         self._functions = functions or {}
         self._trials = trials
         if is_temporary:
-            _folders.remove_with(self, folder)
+            weakref.finalize(self, _folders.remove, folder)
 
     def compare(
         self,
@@ -155,7 +156,7 @@ class Results:
         The keywords are those of `verify`.
         """
         host = self._host(functions)
-        folder = _folders.new_folder() if out is None else Path(out).expanduser().absolute()
+        folder = _folders.folder_for(out)
         logs = Results(folder, out is None)
         with host.at_work():
             _audit.prepare(host, self.folder)

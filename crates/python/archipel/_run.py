@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from archipel import _engine, _folders
@@ -83,7 +82,7 @@ def run(
         Progress(progress),
         threads,
     )
-    folder = _folders.new_folder() if out is None else Path(out).expanduser().absolute()
+    folder = _folders.folder_for(out)
     try:
         with host.at_work():
             host.identify(folder, is_lasting=out is not None)

@@ -13,7 +13,7 @@ import numpy as np
 from archipel._calls import Raised
 from archipel._errors import LostWorkerError, StudyError
 from archipel._fitness import Answer, Answers, Failure, Fitness, Problem, Scorer, Seeds, scores_of
-from archipel._genomes import Layout, Matrix
+from archipel._genomes import Matrix
 from archipel._standing import WORST, Standard, Standing
 from archipel._trials import Trials
 
@@ -54,9 +54,7 @@ class Search(Scorer):
 
     def __init__(self, fitness: Fitness, problem: Problem, options: Options) -> None:
         super().__init__(fitness, problem)
-        self.trials = Trials(self.layout, self.standard, problem.length)
-        if options.as_array:
-            self.layout = Layout((False, []), {})
+        self.trials = Trials(problem.genes, fitness.objects, self.standard, problem.length)
         self.options = options
         self.has_recalled = False
         self.deadline = time.monotonic() + (options.seconds or math.inf)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from archipel._errors import warn
-from archipel._genomes import Layout, Matrix, Objects, Variable, place_among
+from archipel._genomes import Genes, Layout, Matrix, Objects, Variable
 from archipel._standing import Standard
 
 if TYPE_CHECKING:
@@ -23,9 +23,10 @@ MOST_WRITTEN = 2_000_000
 class Trials:
     """The engine's own log would hold each repeat of a point, and no call beyond the run's end."""
 
-    def __init__(self, layout: Layout, standard: Standard, length: int) -> None:
-        unnamed = (Variable(f"x{place + 1}", False, []) for place in range(length))
-        self.variables = layout.variables or list(unnamed)
+    def __init__(self, genes: Genes, objects: Objects, standard: Standard, length: int) -> None:
+        self.genes = genes
+        self.objects = objects
+        self.length = length
         self.standard = standard
         # Each trial's point, and then its score.
         self.numbers = array("d")
@@ -38,8 +39,11 @@ class Trials:
         else:
             self.dropped += 1
 
-    def columns(self) -> dict[str, NDArray[Any]]:
-        length, constraints = len(self.variables), len(self.standard.relations)
+    def columns(self, objects: Objects) -> dict[str, NDArray[Any]]:
+        """A choice that is not among `objects` stays its label."""
+        length, constraints = self.length, len(self.standard.relations)
+        unnamed = (Variable(f"x{place + 1}", False, []) for place in range(length))
+        variables = Layout(self.genes, objects).variables or unnamed
         rows = np.array(self.numbers).reshape(-1, length + 1 + constraints)
         scores = rows[:, length:]
         columns = {"evaluation": np.arange(1, len(rows) + 1), "fitness": scores[:, 0]}
@@ -48,7 +52,7 @@ class Trials:
             columns["violation"] = np.max(excesses, axis=1)
             columns |= {f"constraint_{own}": scores[:, own] for own in range(1, constraints + 1)}
         taken = set(columns)
-        for variable, numbers in zip(self.variables, rows.T, strict=False):
+        for variable, numbers in zip(variables, rows.T, strict=False):
             column, absent = variable.column(np.nan_to_num(numbers)), np.isnan(numbers)
             if absent.any():
                 column = column.astype(object if variable.choices else np.float64)
@@ -63,34 +67,23 @@ class Trials:
         frame = pd.DataFrame(
             {
                 name: pd.Series(column, dtype=object if column.dtype.hasobject else None)
-                for name, column in self.columns().items()
+                for name, column in self.columns(self.objects).items()
             }
         )
         if self.dropped:
             warn(f"only the first {len(frame):,} of {len(frame) + self.dropped:,} trials are kept")
         return frame
 
-    def write(self, path: Path, objects: Objects) -> None:
+    def write(self, path: Path) -> None:
         """Writes them as CSV, with objects as their labels, unless they are too many."""
         import csv
 
         if len(self.numbers) > MOST_WRITTEN:
             path.unlink(missing_ok=True)
             return
-        columns = self.columns()
-
-        def cells(name: str) -> list[object]:
-            labelled = objects.get(name) or objects.get(name.removeprefix("variable."), {})
-            values = columns[name].tolist()
-            if labelled and columns[name].dtype.hasobject:
-                labels, choices = list(labelled), list(labelled.values())
-                places = (place_among(choices, value) for value in values)
-                values = [
-                    v if p is None else labels[p] for v, p in zip(values, places, strict=True)
-                ]
-            return ["" if value != value else value for value in values]
-
+        columns = self.columns({})
+        cells = ([own if own == own else "" for own in each.tolist()] for each in columns.values())
         with path.open("w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(columns)
-            writer.writerows(zip(*map(cells, columns), strict=True))
+            writer.writerows(zip(*cells, strict=True))

@@ -51,10 +51,6 @@ impl Callee {
         })
     }
 
-    pub fn wrapper<'py>(&self, py: Python<'py>) -> &Bound<'py, PyAny> {
-        self.wrapper.bind(py)
-    }
-
     /// Stops the engine, as the function has done what `deed` says.
     pub fn blame(&self, deed: &str) -> Error {
         self.session.stop(StudyError::new_err(format!("{} {deed}", self.title)))

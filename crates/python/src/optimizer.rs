@@ -166,7 +166,7 @@ impl Search for PythonSearch<'_> {
 
     fn restore(&mut self, state: &[u8], _members: &Population) -> Result<(), Error> {
         let unpickled = |py: Python<'_>| {
-            self.callee.wrapper(py).call_method1("unpickled", (state,)).map(Bound::unbind)
+            py.import("pickle")?.call_method1("loads", (state,)).map(Bound::unbind)
         };
         let search = Python::attach(unpickled).map_err(|_| Error::new("it was not pickled"))?;
         self.search = Some(Arc::new(search));

@@ -57,14 +57,14 @@ class Request:
             raise UnavailableError(f"no {phase or 'finished'} runs match the options")
         return rows
 
-    def shown(self, rows: pd.DataFrame, column: str, left_out: list[str]) -> list[str]:
+    def shown(self, column: str, names: Iterable[str], left_out: list[str]) -> list[str]:
         """The algorithms or instances that were named, or else as many as stay legible."""
         named, most = (
             (self.algorithms, MOST_ALGORITHMS)
             if column == "algorithm"
             else (self.instances, MOST_INSTANCES)
         )
-        present = list(rows[column].unique())
+        present = list(dict.fromkeys(names))
         if named:
             return [name for name in dict.fromkeys(named) if name in present]
         if len(present) > most:
@@ -87,10 +87,10 @@ class BestSettings:
             selection.phase if rows["phase"].eq(selection.phase).any() else rows["phase"].iloc[0]
         )
         rows = rows[rows["phase"] == self.phase]
-        self.algorithms = request.shown(rows, "algorithm", self.left_out)
+        self.algorithms = request.shown("algorithm", rows["algorithm"], self.left_out)
         self.instances: list[str] = list(rows["instance"].unique())
         if not every_instance:
-            self.instances = request.shown(rows, "instance", self.left_out)
+            self.instances = request.shown("instance", rows["instance"], self.left_out)
         self.summary = rows[
             rows["algorithm"].isin(self.algorithms) & rows["instance"].isin(self.instances)
         ]
@@ -107,9 +107,6 @@ class BestSettings:
             raise UnavailableError(f"{name} has no rows for the best settings")
         key = [*SETTING, "instance"]
         return rows.merge(self.summary[key], on=key)
-
-    def median_run(self, algorithm: str, instance: str) -> str | None:
-        return self.folder.selection.median_run(self.phase, algorithm, instance)
 
     def title(self, algorithm: str) -> str:
         label = self.summary.loc[self.summary["algorithm"] == algorithm, "label"].iloc[0]

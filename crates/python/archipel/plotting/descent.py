@@ -157,8 +157,7 @@ def route(request: Request) -> list[Plot]:
 
     caption = (
         f"Each island's best member; {request.folder.direction}. The broad line follows the "
-        "islands "
-        "on which the ancestors of the best solution, the star, lived."
+        "islands on which the ancestors of the best solution, the star, lived."
     )
     return draw_each(request, "route", "Fitness", caption, draw)
 

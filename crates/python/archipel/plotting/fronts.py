@@ -28,9 +28,7 @@ class Fronts:
 def of_all_runs(request: Request) -> Fronts:
     left_out: list[str] = []
     merged = _engine.merged_fronts(request.folder.path)
-    instances = request.shown(
-        pd.DataFrame({"instance": [own[0] for own in merged]}), "instance", left_out
-    )
+    instances = request.shown("instance", [own[0] for own in merged], left_out)
     _, names, maximise, _ = merged[0]
     rows = [
         (instance, algorithm, *objectives)

@@ -162,7 +162,7 @@ def heat_map(
 ) -> Plot:
     folder, (across, up) = request.folder, axes
     left_out: list[str] = []
-    instances = request.shown(rows, "instance", left_out)
+    instances = request.shown("instance", rows["instance"], left_out)
     width, height = (
         inches * min(rows[axis].nunique(), MOST_LABELLED)
         for axis, inches in zip(axes, CELL_INCHES, strict=True)

@@ -33,9 +33,10 @@ def choose_run(request: Request) -> tuple["pd.Series[Any]", str]:
             (best.summary["algorithm"] == algorithm) & (best.summary["islands"] != "1")
         ]
         if not rows.empty:
-            row = rows[rows["instance"] == request.shown(rows, "instance", [])[0]].iloc[0]
-            run = folder.run(best.median_run(algorithm, row["instance"]))
-            return run, f", the median of {row['runs']:.0f}"
+            instance = request.shown("instance", rows["instance"], [])[0]
+            runs = rows.loc[rows["instance"] == instance, "runs"].iloc[0]
+            run = folder.run(folder.selection.median_run(best.phase, algorithm, instance))
+            return run, f", the median of {runs:.0f}"
     raise UnavailableError("no best setting shown has more than one island; name a run that has")
 
 
