@@ -117,7 +117,7 @@ pub(crate) fn write_gene(genome: &mut GenomeMut<'_>, gene: usize, value: f64) {
 }
 
 /// Fails unless the genes are quantities.
-pub(crate) fn check_genes(optimizer: &str, shape: &Shape) -> Result<(), Error> {
+fn check_genes(optimizer: &str, shape: &Shape) -> Result<(), Error> {
     let misfit = match shape.genes() {
         _ if shape.length() == 0 => Some("empty"),
         Genes::Reals { .. } | Genes::Mixed => None,
@@ -133,8 +133,9 @@ pub(crate) fn check_genes(optimizer: &str, shape: &Shape) -> Result<(), Error> {
     Ok(())
 }
 
-/// Fails if a number for each pair of genes would be too many.
+/// Fails unless the genes are quantities, and few enough for a number for each pair of them.
 pub(crate) fn check_square(optimizer: &str, shape: &Shape) -> Result<(), Error> {
+    check_genes(optimizer, shape)?;
     if shape.length() > MOST_GENES_SQUARED {
         return Err(Error::new(format!(
             "`{optimizer}` keeps a number for each pair of genes, so {} genes are past its limit \

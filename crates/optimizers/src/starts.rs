@@ -3,11 +3,65 @@
 //! They are the best points known. Each that the island did not find by searching, a first member
 //! or a migrant, is a start that it has yet to try.
 
+use archipel_core::genome::Shape;
 use archipel_core::operators::Context;
-use archipel_core::{Error, Evaluator, Line, Member, Population};
+use archipel_core::{Error, Evaluator, Line, Member, Population, Search};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::axis::write_gene;
+use crate::state;
+
+/// An island's searches, one after another. `step` makes a generation of the present one, and
+/// begins another where there is none.
+pub(crate) fn searches<'a, Present: Serialize + DeserializeOwned + Send + 'a>(
+    shape: &Shape,
+    size: usize,
+    step: impl Fn(&mut Option<Present>, &mut Scorer) -> Result<(), Error> + Send + 'a,
+) -> Box<dyn Search + 'a> {
+    let starts = Starts { untried: vec![true; size], home: 0, line: Line::NEW, searches: 0 };
+    Box::new(Searches { step, starts, present: None, batch: Population::new(shape.clone()) })
+}
+
+struct Searches<Present, Step> {
+    step: Step,
+    starts: Starts,
+    present: Option<Present>,
+    batch: Population,
+}
+
+impl<Present, Step> Search for Searches<Present, Step>
+where
+    Present: Serialize + DeserializeOwned + Send,
+    Step: Fn(&mut Option<Present>, &mut Scorer) -> Result<(), Error> + Send,
+{
+    fn step(
+        &mut self,
+        members: &mut Population,
+        evaluator: &mut Evaluator<'_>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Error> {
+        let Self { step, starts, present, batch } = self;
+        step(present, &mut Scorer { starts, batch, members, evaluator, context })
+    }
+
+    fn migrated(&mut self, _members: &Population, places: &[u32]) {
+        places.iter().for_each(|&place| self.starts.untried[place as usize] = true);
+    }
+
+    fn metrics(&self) -> Vec<f64> {
+        vec![self.starts.restarts() as f64]
+    }
+
+    fn save(&self) -> Vec<u8> {
+        state::save(&(&self.starts, &self.present))
+    }
+
+    fn restore(&mut self, bytes: &[u8], _members: &Population) -> Result<(), Error> {
+        (self.starts, self.present) = state::restore(bytes)?;
+        Ok(())
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Starts {
@@ -20,14 +74,6 @@ pub(crate) struct Starts {
 }
 
 impl Starts {
-    pub fn new(size: usize) -> Self {
-        Self { untried: vec![true; size], home: 0, line: Line::NEW, searches: 0 }
-    }
-
-    pub fn add(&mut self, places: &[u32]) {
-        places.iter().for_each(|&place| self.untried[place as usize] = true);
-    }
-
     /// How many searches came before the present one.
     pub fn restarts(&self) -> u64 {
         self.searches.saturating_sub(1)
@@ -40,8 +86,8 @@ pub(crate) struct Scorer<'a, 'e, 'c> {
     /// The points to score.
     pub batch: &'a mut Population,
     pub members: &'a mut Population,
-    pub evaluator: &'a mut Evaluator<'e>,
-    pub context: &'a mut Context<'c>,
+    evaluator: &'a mut Evaluator<'e>,
+    context: &'a mut Context<'c>,
 }
 
 impl Scorer<'_, '_, '_> {

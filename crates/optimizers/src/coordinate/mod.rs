@@ -18,14 +18,12 @@ use std::ops::RangeInclusive;
 
 use archipel_core::genome::Shape;
 use archipel_core::kinds::{Arguments, Kind};
-use archipel_core::operators::Context;
-use archipel_core::{Error, Evaluator, Member, Optimizer, Population, Problem, Search};
+use archipel_core::{Error, Member, Optimizer, Problem, Search};
 use serde::{Deserialize, Serialize};
 
 use self::slice::Slice;
 use crate::axis::{self, Axis, write_gene};
-use crate::starts::{Scorer, Starts};
-use crate::state;
+use crate::starts::{Scorer, searches};
 
 pub(crate) const KIND: Kind = Kind::optimizer(
     "coordinate",
@@ -51,15 +49,13 @@ struct Coordinate {
 
 fn build(_: &Arguments, problem: &dyn Problem, _: usize) -> Result<Box<dyn Optimizer>, Error> {
     let shape = problem.describe().shape;
-    axis::check_genes("coordinate", &shape)?;
     axis::check_square("coordinate", &shape)?;
     Ok(Box::new(Coordinate { axes: Axis::all(&shape) }))
 }
 
 impl Optimizer for Coordinate {
     fn start(&self, shape: &Shape, size: usize) -> Box<dyn Search + '_> {
-        let state = State { starts: Starts::new(size), sweep: None };
-        Box::new(Sweeps { axes: &self.axes, state, batch: Population::new(shape.clone()) })
+        searches(shape, size, |sweep, scorer| step(&self.axes, sweep, scorer))
     }
 
     fn children(&self, _size: usize) -> usize {
@@ -81,12 +77,6 @@ impl Optimizer for Coordinate {
     fn metrics(&self) -> &'static [&'static str] {
         &["restarts"]
     }
-}
-
-#[derive(Serialize, Deserialize)]
-struct State {
-    starts: Starts,
-    sweep: Option<Sweep>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -133,7 +123,7 @@ impl Sweep {
         self.base.cost - self.best.cost > TOLERANCE * self.best.cost.abs()
     }
 
-    fn evaluate(&mut self, scorer: &mut Scorer<'_, '_, '_>) -> Result<(), Error> {
+    fn evaluate(&mut self, scorer: &mut Scorer) -> Result<(), Error> {
         scorer.evaluate()?;
         if let Some(best) = scorer.batch.fittest().filter(|own| own.cost < self.best.cost) {
             self.best = Point::of(best);
@@ -145,7 +135,7 @@ impl Sweep {
         &mut self,
         trials: &[(usize, f64)],
         axes: &[Axis],
-        scorer: &mut Scorer<'_, '_, '_>,
+        scorer: &mut Scorer,
     ) -> Result<(), Error> {
         self.generations += 1;
         scorer.fill(&self.base.genes, trials.len());
@@ -168,50 +158,18 @@ impl Sweep {
     }
 }
 
-struct Sweeps<'a> {
-    axes: &'a [Axis],
-    state: State,
-    batch: Population,
-}
-
-impl Search for Sweeps<'_> {
-    fn step(
-        &mut self,
-        members: &mut Population,
-        evaluator: &mut Evaluator<'_>,
-        context: &mut Context<'_>,
-    ) -> Result<(), Error> {
-        let (axes, State { starts, sweep }) = (self.axes, &mut self.state);
-        let mut scorer = Scorer { starts, batch: &mut self.batch, members, evaluator, context };
-        loop {
-            if let Some(sweep) = sweep
-                && let trials @ [_, ..] = &sweep.trials(axes)[..]
-            {
-                return sweep.make(trials, axes, &mut scorer);
-            }
-            let reached = sweep.take().filter(Sweep::has_gained).map(|ended| ended.best);
-            let Some(base) = scorer.begin().map(Point::of).or(reached) else {
-                *sweep = scorer.random_start()?.map(|own| Sweep::through(Point::of(own), axes));
-                return Ok(());
-            };
-            *sweep = Some(Sweep::through(base, axes));
+fn step(axes: &[Axis], sweep: &mut Option<Sweep>, scorer: &mut Scorer) -> Result<(), Error> {
+    loop {
+        if let Some(sweep) = sweep
+            && let trials @ [_, ..] = &sweep.trials(axes)[..]
+        {
+            return sweep.make(trials, axes, scorer);
         }
-    }
-
-    fn migrated(&mut self, _members: &Population, places: &[u32]) {
-        self.state.starts.add(places);
-    }
-
-    fn metrics(&self) -> Vec<f64> {
-        vec![self.state.starts.restarts() as f64]
-    }
-
-    fn save(&self) -> Vec<u8> {
-        state::save(&self.state)
-    }
-
-    fn restore(&mut self, bytes: &[u8], _members: &Population) -> Result<(), Error> {
-        self.state = state::restore(bytes)?;
-        Ok(())
+        let reached = sweep.take().filter(Sweep::has_gained).map(|ended| ended.best);
+        let Some(base) = scorer.begin().map(Point::of).or(reached) else {
+            *sweep = scorer.random_start()?.map(|own| Sweep::through(Point::of(own), axes));
+            return Ok(());
+        };
+        *sweep = Some(Sweep::through(base, axes));
     }
 }

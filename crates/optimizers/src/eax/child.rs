@@ -15,6 +15,7 @@ pub(super) struct Change {
     pub new: Links,
 }
 
+#[derive(Default)]
 pub(super) struct Child {
     changes: Vec<Change>,
     is_changed: Vec<bool>,
@@ -39,15 +40,7 @@ struct Exchange {
 
 impl Child {
     pub fn new(cities: usize) -> Self {
-        Self {
-            changes: Vec::new(),
-            is_changed: vec![false; cities],
-            cuts: Vec::new(),
-            subtours: Vec::new(),
-            sizes: Vec::new(),
-            inside: Vec::new(),
-            is_inside: vec![false; cities],
-        }
+        Self { is_changed: vec![false; cities], is_inside: vec![false; cities], ..Self::default() }
     }
 
     /// Turns the tour's links into the child's, and returns how much shorter that is.

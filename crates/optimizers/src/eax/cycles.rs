@@ -6,6 +6,7 @@ use super::tour::{Links, Tour};
 
 const NONE: u32 = u32::MAX;
 
+#[derive(Default)]
 pub(super) struct Cycles {
     /// The cycles, one after another. Each starts with an edge of A.
     cities: Vec<u32>,
@@ -25,16 +26,8 @@ pub(super) struct Cycles {
 
 impl Cycles {
     pub fn new(cities: usize) -> Self {
-        Self {
-            cities: Vec::new(),
-            ends: Vec::new(),
-            starts: Vec::new(),
-            unused: vec![[[NONE; 2]; 2]; cities],
-            met: Vec::new(),
-            is_met: vec![false; cities],
-            path: Vec::new(),
-            places: vec![[NONE; 2]; cities],
-        }
+        let (unused, places) = (vec![[[NONE; 2]; 2]; cities], vec![[NONE; 2]; cities]);
+        Self { unused, is_met: vec![false; cities], places, ..Self::default() }
     }
 
     /// The cycles that [`find`](Self::find) found, each as its cities.

@@ -25,7 +25,7 @@ const HOPELESS: f64 = 0.01;
 /// A gain below this share of the merit counts as none.
 const TOLERANCE: f64 = 1e-13;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Descent {
     point: Point,
     /// How far the first step would go.
@@ -47,18 +47,7 @@ pub(super) struct Descent {
 impl Descent {
     pub fn new(point: Point, reach: f64) -> Self {
         let penalties = vec![0.0; point.values.len() - 1];
-        let (model, last) = (None, None);
-        Self {
-            point,
-            reach,
-            model,
-            last,
-            penalties,
-            rounding: 0.0,
-            failures: 0,
-            iterations: 0,
-            pace: 0.0,
-        }
+        Self { point, reach, penalties, ..Self::default() }
     }
 
     /// Whether it has ended, or is too slow ever to get down to the `best` feasible cost known.
@@ -77,7 +66,7 @@ impl Descent {
     }
 
     /// Takes a gradient and a step.
-    pub fn iterate(&mut self, space: &Space, scorer: &mut Scorer<'_, '_, '_>) -> Result<(), Error> {
+    pub fn iterate(&mut self, space: &Space, scorer: &mut Scorer) -> Result<(), Error> {
         let gradients = self.gradients(space, scorer)?;
         let magnitudes = space.magnitudes(&self.point.genes);
         let tilt: f64 =
@@ -106,11 +95,7 @@ impl Descent {
     }
 
     /// The gradient of the cost and of each constraint, from one batch of evaluations.
-    fn gradients(
-        &self,
-        space: &Space,
-        scorer: &mut Scorer<'_, '_, '_>,
-    ) -> Result<Vec<Vec<f64>>, Error> {
+    fn gradients(&self, space: &Space, scorer: &mut Scorer) -> Result<Vec<Vec<f64>>, Error> {
         let (Point { genes, values }, central) = (&self.point, self.failures.checked_sub(1));
         let mut shifts = Vec::new();
         for (axis, ([down, up], magnitude)) in
@@ -158,7 +143,7 @@ impl Descent {
         gradient: &[f64],
         room: &[[f64; 2]],
         space: &Space,
-        scorer: &mut Scorer<'_, '_, '_>,
+        scorer: &mut Scorer,
     ) -> Result<f64, Error> {
         for (penalty, multiplier) in self.penalties.iter_mut().zip(&step.weights[1..]) {
             // Powell's rule, with a margin so that removing a violation is a strict gain.

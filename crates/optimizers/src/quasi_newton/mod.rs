@@ -22,15 +22,12 @@ mod vectors;
 use archipel_core::cost::is_feasible;
 use archipel_core::genome::Shape;
 use archipel_core::kinds::{Arguments, Kind};
-use archipel_core::operators::Context;
-use archipel_core::{Error, Evaluator, Optimizer, Population, Problem, Search};
-use serde::{Deserialize, Serialize};
+use archipel_core::{Error, Optimizer, Problem, Search};
 
 use self::descent::Descent;
 use self::space::Space;
 use crate::axis::{self, Axis, Values};
-use crate::starts::{Scorer, Starts};
-use crate::state;
+use crate::starts::{Scorer, searches};
 
 pub(crate) const KIND: Kind = Kind::optimizer(
     "quasi_newton",
@@ -57,7 +54,6 @@ struct QuasiNewton {
 
 fn build(_: &Arguments, problem: &dyn Problem, _: usize) -> Result<Box<dyn Optimizer>, Error> {
     let problem = problem.describe();
-    axis::check_genes("quasi_newton", &problem.shape)?;
     axis::check_square("quasi_newton", &problem.shape)?;
     if Axis::all(&problem.shape).iter().all(|axis| axis.values != Values::Real) {
         return Err(Error::new("`quasi_newton` moves reals, and this genome has none"));
@@ -67,8 +63,7 @@ fn build(_: &Arguments, problem: &dyn Problem, _: usize) -> Result<Box<dyn Optim
 
 impl Optimizer for QuasiNewton {
     fn start(&self, shape: &Shape, size: usize) -> Box<dyn Search + '_> {
-        let state = State { starts: Starts::new(size), descent: None };
-        Box::new(Descents { space: &self.space, state, batch: Population::new(shape.clone()) })
+        searches(shape, size, |descent, scorer| step(&self.space, descent, scorer))
     }
 
     fn children(&self, _size: usize) -> usize {
@@ -89,58 +84,18 @@ impl Optimizer for QuasiNewton {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct State {
-    starts: Starts,
-    descent: Option<Descent>,
-}
-
-struct Descents<'a> {
-    space: &'a Space,
-    state: State,
-    batch: Population,
-}
-
-impl Search for Descents<'_> {
-    fn step(
-        &mut self,
-        members: &mut Population,
-        evaluator: &mut Evaluator<'_>,
-        context: &mut Context<'_>,
-    ) -> Result<(), Error> {
-        let (space, State { starts, descent }) = (self.space, &mut self.state);
-        let best = members.fittest().map(|best| best.cost);
-        descent.take_if(|own| {
-            own.is_over(best.filter(|&own| is_feasible(own, space.problem.constrained)))
-        });
-        let mut scorer = Scorer { starts, batch: &mut self.batch, members, evaluator, context };
-        if descent.is_none() {
-            let can_descend = |point: &space::Point| point.is_usable() && space.len() > 0;
-            let mut start = scorer.begin().map(|own| space.point(own)).filter(can_descend);
-            if start.is_none() {
-                start = scorer.random_start()?.map(|own| space.point(own)).filter(can_descend);
-            }
-            let goes_far = scorer.starts.restarts() == 0 && space.len() <= MOST_GENES_FAR;
-            let reach = if goes_far { FIRST_REACH } else { LATER_REACH };
-            *descent = start.map(|start| Descent::new(start, reach));
+fn step(space: &Space, descent: &mut Option<Descent>, scorer: &mut Scorer) -> Result<(), Error> {
+    let best = scorer.members.fittest().map(|best| best.cost);
+    let best = best.filter(|&own| is_feasible(own, space.problem.constrained));
+    if descent.as_ref().is_none_or(|own| own.is_over(best)) {
+        let can_descend = |point: &space::Point| point.is_usable() && space.len() > 0;
+        let mut start = scorer.begin().map(|own| space.point(own)).filter(can_descend);
+        if start.is_none() {
+            start = scorer.random_start()?.map(|own| space.point(own)).filter(can_descend);
         }
-        descent.as_mut().map_or(Ok(()), |descent| descent.iterate(space, &mut scorer))
+        let goes_far = scorer.starts.restarts() == 0 && space.len() <= MOST_GENES_FAR;
+        let reach = if goes_far { FIRST_REACH } else { LATER_REACH };
+        *descent = start.map(|start| Descent::new(start, reach));
     }
-
-    fn migrated(&mut self, _members: &Population, places: &[u32]) {
-        self.state.starts.add(places);
-    }
-
-    fn metrics(&self) -> Vec<f64> {
-        vec![self.state.starts.restarts() as f64]
-    }
-
-    fn save(&self) -> Vec<u8> {
-        state::save(&self.state)
-    }
-
-    fn restore(&mut self, bytes: &[u8], _members: &Population) -> Result<(), Error> {
-        self.state = state::restore(bytes)?;
-        Ok(())
-    }
+    descent.as_mut().map_or(Ok(()), |descent| descent.iterate(space, scorer))
 }

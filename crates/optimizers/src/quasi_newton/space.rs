@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::axis::{Axis, Values};
 use crate::starts::Scorer;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Point {
     pub genes: Vec<f64>,
     /// The cost as if it were feasible, and then each constraint as a number to keep at most 0.
@@ -96,7 +96,7 @@ impl Space {
     }
 
     /// Scores a point. One that the end of the run cuts off has failed.
-    pub fn score(&self, genes: Vec<f64>, scorer: &mut Scorer<'_, '_, '_>) -> Result<Point, Error> {
+    pub fn score(&self, genes: Vec<f64>, scorer: &mut Scorer) -> Result<Point, Error> {
         scorer.fill(&genes, 1);
         scorer.evaluate()?;
         let values = scorer.batch.iter().next().map_or(vec![FAILED], |own| self.values(own));
@@ -108,7 +108,7 @@ impl Space {
         &self,
         genes: &[f64],
         shifts: &[(usize, f64)],
-        scorer: &mut Scorer<'_, '_, '_>,
+        scorer: &mut Scorer,
     ) -> Result<Vec<Neighbour>, Error> {
         scorer.fill(genes, shifts.len());
         let mut distances = Vec::with_capacity(shifts.len());
