@@ -1,9 +1,8 @@
 //! Why a text was refused.
 
-use std::fmt;
-
 /// Why a text was refused, and where.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("line {line}: {cause}")]
 pub struct FormatError {
     /// The line at fault, from 1.
     pub line: usize,
@@ -21,14 +20,6 @@ impl FormatError {
         Self::new(line, format!("this is no {what} {cause}"))
     }
 }
-
-impl fmt::Display for FormatError {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.cause)
-    }
-}
-
-impl std::error::Error for FormatError {}
 
 /// A piece of the input for a message, cut short if it is long.
 pub fn quote(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::pairs::PairOrder;
 use crate::lines::{DELIMITERS, Line, is_dot, is_separator};
 
 /// A cell or a sign.
@@ -15,27 +16,10 @@ pub(super) struct Mark {
 pub(super) enum Kind {
     /// Zero for a blank.
     Cell(usize),
-    /// `<` or `>`.
-    Across(Sign),
-    /// `^` or `v`.
-    Down(Sign),
-}
-
-/// How the left or upper cell compares with the other.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sign {
-    Less,
-    Greater,
-}
-
-impl Sign {
-    /// The two cells as (smaller, greater).
-    pub fn order(self, first: usize, second: usize) -> (usize, usize) {
-        match self {
-            Self::Less => (first, second),
-            Self::Greater => (second, first),
-        }
-    }
+    /// `<` or `>`, with how the left cell compares with the other.
+    Across(PairOrder),
+    /// `^` or `v`, with the same for the upper cell.
+    Down(PairOrder),
 }
 
 impl Mark {
@@ -76,10 +60,10 @@ pub(super) fn scan(line: &Line, tab_width: usize) -> Vec<Mark> {
 
 fn kind(character: char) -> Option<Kind> {
     match character {
-        '<' => Some(Kind::Across(Sign::Less)),
-        '>' => Some(Kind::Across(Sign::Greater)),
-        '^' | '∧' => Some(Kind::Down(Sign::Less)),
-        'v' | 'V' | '∨' => Some(Kind::Down(Sign::Greater)),
+        '<' => Some(Kind::Across(PairOrder::Less)),
+        '>' => Some(Kind::Across(PairOrder::Greater)),
+        '^' | '∧' => Some(Kind::Down(PairOrder::Less)),
+        'v' | 'V' | '∨' => Some(Kind::Down(PairOrder::Greater)),
         _ if is_dot(character) => Some(Kind::Cell(0)),
         _ => character.to_digit(10).map(|digit| Kind::Cell(digit as usize)),
     }

@@ -14,6 +14,16 @@ pub enum PairOrder {
     Greater,
 }
 
+impl PairOrder {
+    /// The two cells as (smaller, greater).
+    pub(super) fn order(self, first: usize, second: usize) -> (usize, usize) {
+        match self {
+            Self::Less => (first, second),
+            Self::Greater => (second, first),
+        }
+    }
+}
+
 /// Whether the lines hold a pair of cells in brackets.
 pub fn has_pairs(lines: &[Line]) -> bool {
     let compact: String = lines.iter().flat_map(|line| line.text.split_whitespace()).collect();
@@ -99,10 +109,8 @@ fn inequality(
     if row.abs_diff(other_row) + column.abs_diff(other_column) != 1 {
         return Err(format!("the two cells of {shown} must be neighbours"));
     }
-    let (first, second) = (row * size + column, other_row * size + other_column);
     match order {
-        Some(PairOrder::Less) => Ok((first, second)),
-        Some(PairOrder::Greater) => Ok((second, first)),
+        Some(sign) => Ok(sign.order(row * size + column, other_row * size + other_column)),
         None => Err(format!(
             "is the first cell of {shown} less or greater than the second? People use both: give \
              `--pairs less` or `--pairs greater` to `solve`, or set `pairs` in the study's [problem]"
