@@ -70,18 +70,8 @@ pub fn sections(registry: &Registry) -> Vec<Section> {
         registry.presets.iter().map(|preset| item(preset.name, headline(preset.text), &[]));
     sections.push(Section { title: "preset".into(), items: presets.collect() });
 
-    let plain = [
-        schema::WHOLE,
-        &[
-            schema::SHARES,
-            schema::INITIAL,
-            schema::ELITES,
-            schema::UNIQUE,
-            schema::CUTOFF,
-            schema::PROPAGATE,
-        ],
-    ]
-    .concat();
+    let whole = [schema::SHARES, schema::INITIAL];
+    let plain = [schema::WHOLE, &whole, schema::PLAIN, &[schema::PROPAGATE]].concat();
     let tables = vec![
         item("(top)", "", schema::TOP),
         item(

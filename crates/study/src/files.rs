@@ -62,12 +62,6 @@ impl Files<'_> {
         })
     }
 
-    /// The file of starting members at a path, which is also its source's name.
-    pub fn initial(&self, path: &str) -> Result<Source, Failure> {
-        let full = self.folder.join(path);
-        Ok(Source::new(path, full.display().to_string(), read_text(&full, MOST_FILE_BYTES)?))
-    }
-
     /// The absolute path and a digest of each file, which may be binary and of any size.
     pub fn digests(&self, patterns: &Node, purpose: Purpose) -> Result<Vec<Source>, Failure> {
         let found = find_sources(patterns, self.folder, digest)?;

@@ -1,7 +1,7 @@
 //! Lays one tree of keys over another.
 
 use crate::node::{Data, Node};
-use crate::schema::ALTERNATIVES;
+use crate::schema::alternatives;
 
 /// The table with its keys marked as meant for whichever kind has them.
 pub(crate) fn shared(mut node: Node) -> Node {
@@ -24,6 +24,12 @@ fn is_mergeable(node: &Node) -> bool {
 
 /// Merges key by key, except that a table naming another `kind` replaces the earlier one.
 pub(crate) fn merge(earlier: Node, later: Node) -> Node {
+    merge_at("", earlier, later)
+}
+
+/// The same for what stands under the key `name`.
+fn merge_at(name: &str, earlier: Node, later: Node) -> Node {
+    let merge = |earlier, later| merge_at(name, earlier, later);
     let all_tables =
         |node: &Node| !node.items().is_empty() && node.items().iter().all(is_mergeable);
     if !all_tables(&earlier) || !all_tables(&later) {
@@ -53,15 +59,15 @@ pub(crate) fn merge(earlier: Node, later: Node) -> Node {
             if merged.is_empty() { later } else { earlier.with(Data::List(merged)) }
         }
         (.., Some(old), Some(new)) if old != new => later,
-        (.., None, Some(_)) => merge_keys(shared(earlier), later),
-        _ => merge_keys(earlier, later),
+        (.., None, Some(_)) => merge_keys(name, shared(earlier), later),
+        _ => merge_keys(name, earlier, later),
     }
 }
 
-fn merge_keys(mut earlier: Node, later: Node) -> Node {
+fn merge_keys(name: &str, mut earlier: Node, later: Node) -> Node {
     if let (Data::Table(table), Data::Table(newer)) = (&mut earlier.data, later.data) {
         // Of two alternatives, the later one also displaces the other.
-        for (key, rival) in ALTERNATIVES.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
+        for (key, rival) in alternatives(name).iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
             if newer.contains_key(key) {
                 table.shift_remove(rival);
             }
@@ -70,7 +76,7 @@ fn merge_keys(mut earlier: Node, later: Node) -> Node {
             // These hold lists of tables that are values, and not axes.
             let is_whole = matches!(key.as_str(), "island" | "exclude" | "instance");
             let merged = match table.get(&key) {
-                Some(old) if !is_whole => merge(old.clone(), node),
+                Some(old) if !is_whole => merge_at(&key, old.clone(), node),
                 _ => node,
             };
             table.insert(key, merged);

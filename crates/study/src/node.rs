@@ -122,9 +122,7 @@ impl Node {
             DeValue::Float(digits) => {
                 Data::Scalar(Value::Real(digits.as_str().parse().unwrap_or(f64::NAN)))
             }
-            DeValue::Datetime(_) => {
-                return Err(place.refuse(NO_DATE));
-            }
+            DeValue::Datetime(_) => return Err(place.refuse(NO_DATE)),
             DeValue::Array(items) => {
                 let spanned = items.into_iter().map(|item| (item.span(), item));
                 Data::List(spanned.map(|(span, item)| child(item, span)).collect::<Result<_, _>>()?)
@@ -238,9 +236,9 @@ impl Node {
 
     /// This node as the value of a parameter, whose dotted name starts with `prefix`.
     pub fn checked(&self, prefix: &str, parameter: &Specification) -> Result<Value, Failure> {
-        let checked = parameter.check(&self.value()).or_else(|cause| match self.data {
+        let checked = parameter.domain.check(&self.value()).or_else(|cause| match self.data {
             Data::Step(step) if !matches!(parameter.domain, Domain::Real(..)) => {
-                parameter.check(&Value::Integer(step.round() as i64)).map_err(|_| cause)
+                parameter.domain.check(&Value::Integer(step.round() as i64)).map_err(|_| cause)
             }
             _ => Err(cause),
         });
@@ -248,11 +246,16 @@ impl Node {
     }
 
     /// Refuses the first key of this table that is not `known`.
-    pub fn expect_keys(&self, owner: &str, known: &[&str]) -> Result<(), Failure> {
+    pub fn expect_keys<'k>(
+        &self,
+        owner: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Result<(), Failure> {
+        let known = Vec::from_iter(known);
         match self.table(owner)?.iter().find(|(key, _)| !known.contains(&key.as_str())) {
             Some((key, node)) => {
-                Err(node
-                    .refuse(format!("unknown key `{key}` in {owner}; {}", suggestion(key, known))))
+                let advice = suggestion(key, &known);
+                Err(node.refuse(format!("unknown key `{key}` in {owner}; {advice}")))
             }
             None => Ok(()),
         }

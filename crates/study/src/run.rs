@@ -81,8 +81,7 @@ impl<'a> Group<'a> {
 
     /// The model with other stop rules and logs.
     pub fn assemble_with(&self, stop: Stop, log: Log) -> Result<Assembled, Failure> {
-        let Study { registry, initial_files, .. } = self.study;
-        assemble(self.setting, self.instance, stop, log, registry, initial_files)
+        assemble(self.study, self.setting, self.instance, stop, log)
             .map_err(|error| Failure::work(error.message))
     }
 }

@@ -6,12 +6,12 @@ use std::path::Path;
 use archipel_core::kinds::{Source, Specification, Value};
 use indexmap::IndexSet;
 
-use crate::assembly::assemble;
+use crate::assembly::{Assembled, assemble};
 use crate::failure::{ConfigurationError, Document, Failure};
 use crate::files::{Files, InputFile, Purpose, read_text};
-use crate::grid::{Expander, Expansion, Layers, Resolver, Sample};
+use crate::grid::{Expander, Expansion, Layered, Layers, Resolver};
 use crate::initial::{InitialFile, InitialFiles};
-use crate::limits::{MOST_RUNS, MOST_SETTINGS, MOST_STUDY_BYTES};
+use crate::limits::{MOST_FILE_BYTES, MOST_RUNS, MOST_SETTINGS, MOST_STUDY_BYTES};
 use crate::merge::merge;
 use crate::node::{Data, Node};
 use crate::phase::Phase;
@@ -59,8 +59,9 @@ impl Study {
         sets: &[String],
         registry: &Registry,
     ) -> Result<Self, Failure> {
-        let text = document.text.clone();
-        Self::from_tree(Node::parse(document)?, Some(text), folder, &Held::new(), sets, registry)
+        let text = Some(document.text.clone());
+        let study = Self::from_tree(Node::parse(document)?, folder, &Held::new(), sets, registry)?;
+        Ok(Self { text, ..study })
     }
 
     /// Reads a study from a table with the keys of a study's file. A failure's place is named by
@@ -74,12 +75,12 @@ impl Study {
     ) -> Result<Self, Failure> {
         let values = toml::Value::Table(values);
         let root = Node::from_value(&values, "study")?;
-        Self::from_tree(root, toml::to_string(&values).ok(), folder, held, sets, registry)
+        let study = Self::from_tree(root, folder, held, sets, registry)?;
+        Ok(Self { text: toml::to_string(&values).ok(), ..study })
     }
 
     fn from_tree(
         root: Node,
-        text: Option<String>,
         folder: &Path,
         held: &Held,
         sets: &[String],
@@ -88,7 +89,7 @@ impl Study {
         let (layers, files) = (Layers::new(root, sets)?, Files { folder, given: None });
         let mut setup = Setup::read(&layers.root, files, registry)?;
         setup.drop_repeats();
-        Ok(Self { text, sets: sets.to_vec(), ..Self::expand(setup, &layers, held, registry)? })
+        Ok(Self { sets: sets.to_vec(), ..Self::new(setup, registry).expand(&layers, held)? })
     }
 
     /// A study of these dotted keys, in which `sources` stand for the files of
@@ -107,7 +108,8 @@ impl Study {
             sources.into_iter().map(|source| InputFile { purpose, source }).collect();
         let files = Files { folder: Path::new(""), given: Some(&given) };
         let layers = Layers::new(root, &[])?;
-        Self::expand(Setup::read(&layers.root, files, registry)?, &layers, &Held::new(), registry)
+        let setup = Setup::read(&layers.root, files, registry)?;
+        Self::new(setup, registry).expand(&layers, &Held::new())
     }
 
     /// A study again, from what its results folder keeps: [`Setup::resolved`], the algorithms and
@@ -120,12 +122,10 @@ impl Study {
         registry: &Registry,
     ) -> Result<Self, Failure> {
         let mut study = Self::restore_instances(resolved, algorithms, copies, folder, registry)?;
-        let Self { setup, algorithms, initial_files, .. } = &mut study;
         for file in copies.iter().filter(|file| file.purpose == Purpose::Initial) {
-            add_initial_file(file.source.clone(), setup, initial_files).map_err(Failure::input)?;
+            study.add_initial_file(file.source.clone()).map_err(Failure::input)?;
         }
-        let refuse = |_, _, _: &StudyInstance, error| Failure::input(error);
-        (study.columns, study.metrics) = check(setup, algorithms, registry, initial_files, refuse)?;
+        (study.columns, study.metrics) = study.check(|_, _, _, error| Failure::input(error))?;
         Ok(study)
     }
 
@@ -143,78 +143,135 @@ impl Study {
         if algorithms.is_empty() || algorithms.iter().any(|own| own.settings.is_empty()) {
             return Err(Failure::input("an algorithm has no settings"));
         }
-        let (columns, metrics, text, sets, initial_files, warnings, preset_parts) =
-            Default::default();
-        let registry = registry.clone();
-        Ok(Self {
-            setup,
-            algorithms,
-            registry,
-            columns,
-            metrics,
-            text,
-            sets,
-            initial_files,
-            warnings,
-            preset_parts,
-        })
+        Ok(Self { algorithms, ..Self::new(setup, registry) })
     }
 
-    fn expand(
-        mut setup: Setup,
-        layers: &Layers,
-        held: &Held,
-        registry: &Registry,
-    ) -> Result<Self, Failure> {
-        let classes = setup.classes().into_iter();
-        let by_class = classes.map(|first| layers.algorithms(registry.presets, first));
+    /// A study that has no algorithms yet.
+    fn new(setup: Setup, registry: &Registry) -> Self {
+        Self {
+            setup,
+            algorithms: Vec::new(),
+            registry: registry.clone(),
+            columns: Vec::new(),
+            metrics: Vec::new(),
+            text: None,
+            sets: Vec::new(),
+            initial_files: InitialFiles::new(),
+            warnings: Vec::new(),
+            preset_parts: Vec::new(),
+        }
+    }
+
+    /// Adds the algorithms of the layers, and checks them.
+    fn expand(mut self, layers: &Layers, held: &Held) -> Result<Self, Failure> {
+        let classes = self.setup.classes().into_iter();
+        let by_class = classes.map(|first| layers.algorithms(self.registry.presets, first));
         let by_class: Vec<_> = by_class.collect::<Result<_, _>>()?;
-        let preset_parts = preset_parts(&setup, &by_class, registry);
-        let mut initial_files = InitialFiles::new();
-        for table in by_class.iter().flatten().flat_map(|(_, tables)| tables) {
-            if let Some(paths) = table.get("initial") {
-                read_initial_files(paths, held, &mut setup, &mut initial_files)?;
-            }
+        self.preset_parts = self.parts_of_presets(&by_class);
+        let tables = by_class.iter().flatten().flat_map(|algorithm| &algorithm.tables);
+        for paths in tables.filter_map(|table| table.get("initial")) {
+            self.read_initial_files(paths, held)?;
         }
 
         let expander = Expander {
-            resolvers: Resolver::for_classes(&setup.classes(), registry)?,
-            initial_files: &initial_files,
-            sample: setup.samples.map(|size| Sample { size, seed: setup.seed }),
+            resolvers: Resolver::for_classes(&self.setup.classes(), &self.registry)?,
+            initial_files: &self.initial_files,
+            setup: &self.setup,
         };
         let (mut expansions, mut settings) = (Vec::new(), 0);
-        for (index, (name, _)) in by_class[0].iter().enumerate() {
-            let tables: Vec<&[Node]> = by_class.iter().map(|own| &own[index].1[..]).collect();
+        for (index, Layered { name, .. }) in by_class[0].iter().enumerate() {
+            let tables: Vec<&[Node]> = by_class.iter().map(|own| &own[index].tables[..]).collect();
             let expansion = Expansion::new(name, &tables, &expander)?;
             settings += expansion.count();
-            check_size(&setup, settings)
+            check_size(&self.setup, settings)
                 .map_err(|message| layers.root.nearest("replicates").refuse(message))?;
             expansions.push(expansion);
         }
         let effects = expansions.iter().flat_map(Expansion::effects).collect();
-        let algorithms: Vec<Algorithm> =
+        self.algorithms =
             expansions.iter_mut().map(Expansion::take_algorithm).collect::<Result<_, _>>()?;
 
-        let refuse = |algorithm: usize, setting, instance: &StudyInstance, error| {
-            expansions[algorithm].refuse(setting, instance.class, &error)
+        (self.columns, self.metrics) = self.check(|algorithm, setting, class, error| {
+            expansions[algorithm].refuse(setting, class, &error)
+        })?;
+        self.warnings = warnings::idle_keys(&self, layers, &by_class[0], effects);
+        self.warnings.extend(self.setup.warnings.iter().cloned());
+        self.warnings.extend(warnings::unused_members(&self));
+        Ok(self)
+    }
+
+    fn parts_of_presets(&self, by_class: &[Vec<Layered>]) -> Vec<String> {
+        let mut parts = IndexSet::new();
+        for (StudyInstance { genome, .. }, all) in self.setup.classes().into_iter().zip(by_class) {
+            let tables = all.iter().flat_map(|algorithm| &algorithm.tables);
+            for name in tables.filter_map(|table| table.get("preset")?.text()) {
+                let preset = self.registry.presets.iter().find(|preset| preset.name == name);
+                parts.extend(preset.and_then(|preset| preset.part(genome)).map(|keys| {
+                    format!("# The preset `{name}`, on a genome of the sort `{genome}`\n{keys}")
+                }));
+            }
+        }
+        parts.into_iter().collect()
+    }
+
+    /// Reads each file that an algorithm's `initial` names, which may be an axis.
+    fn read_initial_files(&mut self, paths: &Node, held: &Held) -> Result<(), Failure> {
+        if let Data::List(options) = &paths.data {
+            return options.iter().try_for_each(|option| self.read_initial_files(option, held));
+        }
+        let name = paths.checked("", Specification::of(&schema::INITIAL))?.to_string();
+        if name == "none" || self.initial_files.contains_key(&name) {
+            return Ok(());
+        }
+        let source = match held.get(&name) {
+            Some(text) => Source::new(&name, &name, text),
+            None => {
+                let path = self.setup.folder.join(&name);
+                let text =
+                    read_text(&path, MOST_FILE_BYTES).map_err(|cause| paths.refuse(cause))?;
+                Source::new(name, path.display().to_string(), text)
+            }
         };
-        let (columns, metrics) = check(&setup, &algorithms, registry, &initial_files, refuse)?;
-        let mut warnings = warnings::idle_keys(&layers.root, &algorithms, registry, effects);
-        warnings.extend(setup.warnings.iter().cloned());
-        warnings.extend(warnings::unused_members(&setup, &algorithms, &initial_files, registry));
-        let (registry, (text, sets)) = (registry.clone(), Default::default());
-        Ok(Self {
-            setup,
-            algorithms,
-            registry,
-            columns,
-            metrics,
-            text,
-            sets,
-            initial_files,
-            warnings,
-            preset_parts,
-        })
+        self.add_initial_file(source).map_err(|cause| paths.refuse(cause))
+    }
+
+    fn add_initial_file(&mut self, source: Source) -> Result<(), String> {
+        let file = InitialFile::read(&source, &Vec::from_iter(self.setup.instances()))?;
+        self.initial_files.insert(source.name.clone(), file);
+        self.setup.files.push(InputFile { purpose: Purpose::Initial, source });
+        Ok(())
+    }
+
+    /// Tries every setting on every instance, and returns the names of their parameters and metrics.
+    /// `refuse` is told the indices of the algorithm, the setting and the class that failed.
+    fn check(
+        &self,
+        refuse: impl Fn(usize, usize, usize, ConfigurationError) -> Failure,
+    ) -> Result<(Vec<String>, Vec<&'static str>), Failure> {
+        let (mut columns, mut metrics) = (IndexSet::new(), IndexSet::new());
+        let (setup, mut seen) = (&self.setup, HashSet::new());
+        let instances = Vec::from_iter(setup.instances().filter(|own| seen.insert(own.identity())));
+        for (algorithm_index, algorithm) in self.algorithms.iter().enumerate() {
+            for (setting_index, setting) in algorithm.settings.iter().enumerate() {
+                columns.extend(setting.parameters.keys().cloned());
+                for instance in &instances {
+                    let refuse = |mut error: ConfigurationError| {
+                        let title = format!("{} {}", algorithm.name, setting.label);
+                        let on = (instances.len() > 1).then(|| format!(" on {}", instance.name));
+                        let (title, on) = (title.trim_end(), on.unwrap_or_default());
+                        error.message += &format!(" (in `{title}`{on})");
+                        refuse(algorithm_index, setting_index, instance.class, error)
+                    };
+                    let assembled = assemble(self, setting, instance, instance.stop, setup.log);
+                    let Assembled { model, derived } = assembled.map_err(refuse)?;
+                    metrics.extend(model.metrics());
+                    columns.extend(derived.into_keys());
+                }
+            }
+        }
+        let mut columns = Vec::from_iter(columns);
+        columns.sort_by_key(|name| schema::rank(name));
+        Ok((columns, metrics.into_iter().collect()))
     }
 
     /// The number of an instance's class. Instances of one class get the same parameters.
@@ -249,100 +306,8 @@ impl Study {
     }
 }
 
-fn preset_parts(
-    setup: &Setup,
-    by_class: &[Vec<(String, Vec<Node>)>],
-    registry: &Registry,
-) -> Vec<String> {
-    let mut parts = indexmap::IndexSet::new();
-    for (StudyInstance { genome, .. }, algorithms) in setup.classes().into_iter().zip(by_class) {
-        let tables = algorithms.iter().flat_map(|(_, tables)| tables);
-        for name in tables.filter_map(|table| table.get("preset")?.text()) {
-            let preset = registry.presets.iter().find(|preset| preset.name == name);
-            let keys = preset.and_then(|preset| preset.part(genome));
-            parts.extend(keys.map(|keys| {
-                format!("# The preset `{name}`, on a genome of the sort `{genome}`\n{keys}")
-            }));
-        }
-    }
-    parts.into_iter().collect()
-}
-
 fn tree(values: &impl serde::Serialize) -> Result<Node, Failure> {
     Node::from_value(&toml::Value::try_from(values).map_err(Failure::input)?, "study")
-}
-
-/// Reads each file that an algorithm's `initial` names, which may be an axis.
-fn read_initial_files(
-    paths: &Node,
-    held: &Held,
-    setup: &mut Setup,
-    files: &mut InitialFiles,
-) -> Result<(), Failure> {
-    if let Data::List(options) = &paths.data {
-        return options
-            .iter()
-            .try_for_each(|option| read_initial_files(option, held, setup, files));
-    }
-    let path = paths.checked("", Specification::of(&schema::INITIAL))?.to_string();
-    if path == "none" || files.contains_key(&path) {
-        return Ok(());
-    }
-    let source = match held.get(&path) {
-        Some(text) => Ok(Source::new(&path, &path, text)),
-        None => Files { folder: &setup.folder, given: None }.initial(&path),
-    };
-    let source = source.map_err(|failure| paths.refuse(failure))?;
-    add_initial_file(source, setup, files).map_err(|cause| paths.refuse(cause))
-}
-
-fn add_initial_file(
-    source: Source,
-    setup: &mut Setup,
-    files: &mut InitialFiles,
-) -> Result<(), String> {
-    let file = InitialFile::read(&source, &Vec::from_iter(setup.instances()))?;
-    files.insert(source.name.clone(), file);
-    setup.files.push(InputFile { purpose: Purpose::Initial, source });
-    Ok(())
-}
-
-/// Tries every setting on every instance, and returns the names of their parameters and metrics.
-/// `refuse` is told the indices of the algorithm and the setting that failed.
-fn check(
-    setup: &Setup,
-    algorithms: &[Algorithm],
-    registry: &Registry,
-    initial_files: &InitialFiles,
-    refuse: impl Fn(usize, usize, &StudyInstance, ConfigurationError) -> Failure,
-) -> Result<(Vec<String>, Vec<&'static str>), Failure> {
-    let (mut columns, mut metrics, mut seen) = (IndexSet::new(), IndexSet::new(), HashSet::new());
-    let instances: Vec<_> = setup.instances().filter(|own| seen.insert(own.identity())).collect();
-    for (algorithm_index, algorithm) in algorithms.iter().enumerate() {
-        for (setting_index, setting) in algorithm.settings.iter().enumerate() {
-            columns.extend(setting.parameters.keys().cloned());
-            for instance in &instances {
-                match assemble(setting, instance, instance.stop, setup.log, registry, initial_files)
-                {
-                    Ok(assembled) => {
-                        metrics.extend(assembled.model.metrics());
-                        columns.extend(assembled.derived.into_keys());
-                    }
-                    Err(ConfigurationError { key, message }) => {
-                        let title = format!("{} {}", algorithm.name, setting.label);
-                        let on = (instances.len() > 1).then(|| format!(" on {}", instance.name));
-                        let (title, on) = (title.trim_end(), on.unwrap_or_default());
-                        let error =
-                            ConfigurationError::new(key, format!("{message} (in `{title}`{on})"));
-                        return Err(refuse(algorithm_index, setting_index, instance, error));
-                    }
-                }
-            }
-        }
-    }
-    let mut columns = Vec::from_iter(columns);
-    columns.sort_by_key(|name| schema::rank(name));
-    Ok((columns, metrics.into_iter().collect()))
 }
 
 fn runs(phase: &PhaseSetup, settings: usize) -> u128 {

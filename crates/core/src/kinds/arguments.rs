@@ -65,7 +65,7 @@ impl Arguments {
             let name = parameter.name;
             let blame = |cause: String| Error::new(format!("`{name}` {cause}")).at(name);
             let value = match (given(name), parameter.fallback, shape) {
-                (Some(value), ..) => Some(parameter.check(value).map_err(blame)?),
+                (Some(value), ..) => Some(parameter.domain.check(value).map_err(blame)?),
                 (None, Fallback::Required, _) => {
                     return Err(blame(format!("is missing: {}", parameter.help)));
                 }

@@ -7,7 +7,7 @@ mod parameter;
 pub use crate::value::{Number, Value};
 pub use arguments::{Arguments, Source};
 pub use optimizer::{Needs, Part};
-pub use parameter::{Domain, Fallback, Parameter, Specification, suggestion};
+pub use parameter::{Domain, Fallback, Parameter, Specification, optional, suggestion};
 
 use crate::mating::{Crossover, Mutation, Selection};
 use crate::migration::{Emigration, Immigration, Topology};

@@ -93,18 +93,19 @@ impl Parameter {
     }
 
     /// A problem's `instances`: paths or globs, whose files [`Arguments::sources`] returns.
-    pub const INSTANCES: Self = Specification::parameter(
-        "instances",
-        Domain::TEXTS,
-        Fallback::Absent,
-        "paths or globs, relative to the study's file",
-    );
+    pub const INSTANCES: Self =
+        optional("instances", Domain::TEXTS, "paths or globs, relative to the study's file");
 
     /// Gives a numeric parameter its default.
     #[must_use]
     pub const fn default(self, number: f64) -> Self {
         Self(Specification { fallback: Fallback::Number(number), ..self.0 })
     }
+}
+
+/// A parameter that a study may leave out, and that has no default.
+pub const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
+    Specification::parameter(name, domain, Fallback::Absent, help)
 }
 
 impl Specification {
@@ -133,16 +134,6 @@ impl Specification {
             Fallback::ByGenome(choose) => shape.map(|shape| choose(shape).into()),
         }
     }
-
-    /// The value in its standard form, or the end of a sentence that says what is wrong with it.
-    pub fn check(&self, value: &Value) -> Result<Value, String> {
-        self.domain.accept(value).ok_or_else(|| match (self.domain, value) {
-            (Domain::Choice(words), Value::Text(word)) => {
-                format!("cannot be {word:?}; {}", suggestion(word, words))
-            }
-            _ => format!("must be {}, not {}", self.domain.describe(), value.quoted()),
-        })
-    }
 }
 
 impl Domain {
@@ -152,6 +143,16 @@ impl Domain {
         let fits = !texts.is_empty() && texts.iter().all(|text| text.as_text().is_some());
         fits.then(|| Value::List(texts.to_vec()))
     });
+
+    /// The value in its standard form, or the end of a sentence that says what is wrong with it.
+    pub fn check(&self, value: &Value) -> Result<Value, String> {
+        self.accept(value).ok_or_else(|| match (self, value) {
+            (Self::Choice(words), Value::Text(word)) => {
+                format!("cannot be {word:?}; {}", suggestion(word, words))
+            }
+            _ => format!("must be {}, not {}", self.describe(), value.quoted()),
+        })
+    }
 
     fn accept(&self, value: &Value) -> Option<Value> {
         let finite = |value: &Value| value.as_real().filter(|real| real.is_finite());

@@ -1,6 +1,6 @@
 //! The keys of a user's problem, whether a program or a Python function scores it.
 
-use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
+use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value, optional};
 
 use super::shape::standard_genome;
 use super::variables::standard_variables;
@@ -19,45 +19,36 @@ pub(super) const DEFAULT_REEVALUATIONS: i64 = 20;
 pub(super) const DEFAULT_TOLERANCE: f64 = 1e-4;
 
 /// The keys of a problem that a program scores.
-pub(super) const PROGRAM_KEYS: &[Parameter] = &[
-    COMMAND,
-    GENOME,
-    VARIABLES,
-    VARIABLE_ORDER,
-    GOAL,
-    NAMES,
-    REFERENCE,
-    CONSTRAINTS,
-    TOLERANCE,
-    CONSTRAINED,
-    Parameter::INSTANCES,
+pub(super) const PROGRAM_KEYS: &[Parameter] = &keys(
     Parameter::real(TIMEOUT, 0.001, 1e9, "the seconds to wait for each answer").default(60.0),
-    ON_FAILURE,
-    RETRIES,
-    NOISY,
-    REEVALUATE,
-    CACHE,
-];
+);
 
 /// The keys of a problem that a function scores. It has no `command`, and no default `timeout`.
-pub const FUNCTION_KEYS: &[Parameter] = &[
-    GENOME,
-    VARIABLES,
-    VARIABLE_ORDER,
-    GOAL,
-    NAMES,
-    REFERENCE,
-    CONSTRAINTS,
-    TOLERANCE,
-    CONSTRAINED,
-    Parameter::INSTANCES,
-    optional(TIMEOUT, Domain::Real(0.001, 1e9), "the seconds to wait for each call"),
-    ON_FAILURE,
-    RETRIES,
-    NOISY,
-    REEVALUATE,
-    CACHE,
-];
+pub const FUNCTION_KEYS: &[Parameter] = keys(CALL_TIMEOUT).split_at(1).1;
+const CALL_TIMEOUT: Parameter =
+    optional(TIMEOUT, Domain::Real(0.001, 1e9), "the seconds to wait for each call");
+
+const fn keys(timeout: Parameter) -> [Parameter; 17] {
+    [
+        COMMAND,
+        GENOME,
+        VARIABLES,
+        VARIABLE_ORDER,
+        GOAL,
+        NAMES,
+        REFERENCE,
+        CONSTRAINTS,
+        TOLERANCE,
+        CONSTRAINED,
+        Parameter::INSTANCES,
+        timeout,
+        ON_FAILURE,
+        RETRIES,
+        NOISY,
+        REEVALUATE,
+        CACHE,
+    ]
+}
 
 const COMMAND: Parameter = Specification::parameter(
     "command",
@@ -123,10 +114,6 @@ const REEVALUATE: Parameter =
     Parameter::integer("reevaluate", 1, 1_000_000, "free further scores of a noisy run's solution")
         .default(DEFAULT_REEVALUATIONS as f64);
 const CACHE: Parameter = Parameter::flag("cache", "a run asks only once about each genome");
-
-const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
-    Specification::parameter(name, domain, Fallback::Absent, help)
-}
 
 /// A word or a list of words. A list of one makes the same runs as its word.
 fn standard_goal(value: &Value) -> Option<Value> {

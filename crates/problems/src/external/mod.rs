@@ -52,24 +52,3 @@ pub fn command(problem: &dyn Problem) -> Option<&[String]> {
 pub fn command_files(problem: &dyn Problem) -> Vec<(String, PathBuf)> {
     External::of(problem).map_or_else(Vec::new, |external| external.launch.files())
 }
-
-impl Processes {
-    /// Makes an external problem start its programs here. Any other problem is left alone.
-    pub fn adopt(&self, problem: &dyn Problem) {
-        if let Some(external) = External::of(problem) {
-            external.start_programs_in(self);
-        }
-    }
-
-    /// Whether a problem's next evaluation would have to wait for its program to start.
-    pub fn needs_start(&self, problem: &dyn Problem) -> bool {
-        External::of(problem).is_some_and(|external| !self.has_idle(&external.launch))
-    }
-}
-
-impl Doubt {
-    /// Whether the program was that of this instance's problem.
-    pub fn concerns(&self, problem: &dyn Problem) -> bool {
-        External::of(problem).is_some_and(|external| self.is_of(&external.launch))
-    }
-}

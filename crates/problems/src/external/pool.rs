@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
-use archipel_core::Error;
+use archipel_core::{Error, Problem};
 
 use super::command::Launch;
+use super::problem::External;
 use super::process::{GRACE_PERIOD, Process, locked};
 use super::program::Program;
 
@@ -40,12 +41,27 @@ pub struct Doubt {
 }
 
 impl Doubt {
-    pub(super) fn is_of(&self, launch: &Arc<Launch>) -> bool {
-        Arc::ptr_eq(&self.launch, launch)
+    /// Whether the program was that of this instance's problem.
+    pub fn concerns(&self, problem: &dyn Problem) -> bool {
+        External::of(problem).is_some_and(|external| Arc::ptr_eq(&self.launch, &external.launch))
     }
 }
 
 impl Processes {
+    /// Makes an external problem start its programs here. Any other problem is left alone.
+    pub fn adopt(&self, problem: &dyn Problem) {
+        if let Some(external) = External::of(problem) {
+            *locked(&external.processes) = self.clone();
+        }
+    }
+
+    /// Whether a problem's next evaluation would have to wait for its program to start.
+    pub fn needs_start(&self, problem: &dyn Problem) -> bool {
+        External::of(problem).is_some_and(|External { launch, .. }| {
+            !locked(&self.0).idle.iter().any(|program| Arc::ptr_eq(&program.launch, launch))
+        })
+    }
+
     /// Ends every program, even one that a thread is waiting for, and refuses to start more.
     pub fn end(&self) {
         locked(&self.0).end();
@@ -78,10 +94,6 @@ impl Processes {
         drop(pool);
         self.retire(unused);
         Ok(Program::new(launch.clone(), process))
-    }
-
-    pub(super) fn has_idle(&self, launch: &Arc<Launch>) -> bool {
-        locked(&self.0).idle.iter().any(|program| Arc::ptr_eq(&program.launch, launch))
     }
 
     /// Fails once [`end`](Self::end) has been called.

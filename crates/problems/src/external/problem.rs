@@ -22,7 +22,7 @@ pub(super) struct External {
     definition: Definition,
     pub launch: Arc<Launch>,
     /// Its own, until it is adopted.
-    processes: Mutex<Processes>,
+    pub processes: Mutex<Processes>,
 }
 
 impl External {
@@ -32,10 +32,6 @@ impl External {
 
     pub fn of(problem: &dyn Problem) -> Option<&Self> {
         (problem as &dyn Any).downcast_ref()
-    }
-
-    pub fn start_programs_in(&self, processes: &Processes) {
-        *locked(&self.processes) = processes.clone();
     }
 
     /// The line that the program reads.
@@ -76,7 +72,7 @@ impl External {
                     }
                     // Being ended by us is no failure of the genome's.
                     processes.expect_open()?;
-                    scores.fail(index, silence.failure_kind(), cause);
+                    scores.fail(index, silence, cause);
                     return Ok(index + 1);
                 }
             };

@@ -25,18 +25,14 @@ pub(super) struct Process {
     guard: Mutex<Option<Child>>,
     /// Set once it has been ended: its exit status, if it exited by itself.
     ended: OnceLock<Option<ExitStatus>>,
-    input: Sender<Input>,
+    /// Texts for its input, which `None` closes.
+    input: Sender<Option<String>>,
     /// The pipe to its input, for as long as that is open.
     input_pipe: Weak<ChildStdin>,
     /// Its standard output, in pieces as they arrive.
     pub output: Receiver<Vec<u8>>,
     /// The end of its standard error, once that is closed.
     error_output: Receiver<Vec<u8>>,
-}
-
-enum Input {
-    Text(String),
-    Close,
 }
 
 impl Process {
@@ -63,12 +59,12 @@ impl Process {
 
     /// Writes to its input, without waiting. A failed write shows as the end of its output.
     pub fn send(&self, text: String) {
-        let _ = self.input.send(Input::Text(text));
+        let _ = self.input.send(Some(text));
     }
 
     /// Closes its input, after all that was sent.
     pub fn close_input(&self) {
-        let _ = self.input.send(Input::Close);
+        let _ = self.input.send(None);
     }
 
     /// Whether it is known not to have read all that was sent.
@@ -114,10 +110,10 @@ impl Drop for Process {
     }
 }
 
-fn write_in_background(pipe: Arc<ChildStdin>) -> io::Result<Sender<Input>> {
-    let (sender, receiver) = crossbeam_channel::unbounded();
+fn write_in_background(pipe: Arc<ChildStdin>) -> io::Result<Sender<Option<String>>> {
+    let (sender, receiver) = crossbeam_channel::unbounded::<Option<String>>();
     thread::Builder::new().spawn(move || {
-        while let Ok(Input::Text(text)) = receiver.recv() {
+        while let Ok(Some(text)) = receiver.recv() {
             if (&*pipe).write_all(text.as_bytes()).is_err() {
                 break;
             }

@@ -28,22 +28,6 @@ pub(super) struct Program {
     slowest_answer: Duration,
 }
 
-/// Why no line came.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum NoAnswer {
-    Exited,
-    TimedOut,
-}
-
-impl NoAnswer {
-    pub fn failure_kind(self) -> FailureKind {
-        match self {
-            Self::Exited => FailureKind::Crash,
-            Self::TimedOut => FailureKind::Timeout,
-        }
-    }
-}
-
 pub(super) fn clipped(text: &str) -> String {
     let end = text.floor_char_boundary(SHOWN_BYTES);
     format!("{}{}", &text[..end], if end < text.len() { "..." } else { "" })
@@ -61,8 +45,8 @@ impl Program {
         Self { launch, process, started, unread: Vec::new(), answers: 0, slowest_answer }
     }
 
-    /// Waits for the next answer.
-    pub fn answer(&mut self) -> Result<String, NoAnswer> {
+    /// Waits for the next answer. The error says whether the program exited or took too long.
+    pub fn answer(&mut self) -> Result<String, FailureKind> {
         let asked = Instant::now();
         let line = self.line(asked + self.launch.timeout)?;
         self.slowest_answer = self.slowest_answer.max(asked.elapsed());
@@ -73,7 +57,7 @@ impl Program {
         Ok(line)
     }
 
-    fn line(&mut self, deadline: Instant) -> Result<String, NoAnswer> {
+    fn line(&mut self, deadline: Instant) -> Result<String, FailureKind> {
         let end = loop {
             if let Some(newline) = self.unread.iter().position(|&byte| byte == b'\n') {
                 break newline + 1;
@@ -83,12 +67,12 @@ impl Program {
             }
             match self.process.output.recv_deadline(deadline.min(Instant::now() + GRACE_PERIOD)) {
                 Ok(bytes) => self.unread.extend(bytes),
-                Err(RecvTimeoutError::Disconnected) => return Err(NoAnswer::Exited),
+                Err(RecvTimeoutError::Disconnected) => return Err(FailureKind::Crash),
                 // What it has started may hold its output open. Ending that closes it.
                 Err(_) if self.process.has_exited() && Instant::now() < deadline => {
                     self.process.end();
                 }
-                Err(_) if Instant::now() >= deadline => return Err(NoAnswer::TimedOut),
+                Err(_) if Instant::now() >= deadline => return Err(FailureKind::Timeout),
                 Err(_) => {}
             }
         };
@@ -122,9 +106,9 @@ impl Program {
         let leftover = loop {
             match self.line(deadline.min(Instant::now() + EXIT_POLL)) {
                 Ok(line) if read_numbers(&line, &mut Vec::new()) => break Some(line),
-                Err(NoAnswer::Exited) => break None,
+                Err(FailureKind::Crash) => break None,
                 _ if Instant::now() >= deadline => break None,
-                Err(NoAnswer::TimedOut) if self.process.has_exited() => drop(self.process.end()),
+                Err(FailureKind::Timeout) if self.process.has_exited() => drop(self.process.end()),
                 _ => {}
             }
         };
@@ -133,8 +117,8 @@ impl Program {
     }
 
     /// Ends a program that did not answer, and says what became of it.
-    pub fn diagnose(&mut self, silence: NoAnswer) -> String {
-        if silence == NoAnswer::Exited {
+    pub fn diagnose(&mut self, silence: FailureKind) -> String {
+        if silence == FailureKind::Crash {
             return "stopped before it answered".to_owned();
         }
         let advice = if !self.unread.is_empty() {

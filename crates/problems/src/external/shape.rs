@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use archipel_core::Error;
 use archipel_core::genome::{Shape, Variable};
-use archipel_core::kinds::{Domain, Fallback, Specification, Value, suggestion};
+use archipel_core::kinds::{Domain, Value, suggestion};
 
 use crate::MOST_GENES;
 
@@ -103,26 +103,25 @@ impl Section<'_> {
         }
     }
 
-    fn checked(&self, key: &'static str, domain: Domain, value: &Value) -> Result<Value, Error> {
-        let parameter = Specification { name: key, help: "", domain, fallback: Fallback::Required };
-        parameter.check(value).map_err(|cause| self.refuse(key, &cause))
+    fn checked(&self, key: &str, domain: Domain, value: &Value) -> Result<Value, Error> {
+        domain.check(value).map_err(|cause| self.refuse(key, &cause))
     }
 
-    pub fn optional(&self, key: &'static str, domain: Domain) -> Result<Option<Value>, Error> {
+    pub fn optional(&self, key: &str, domain: Domain) -> Result<Option<Value>, Error> {
         self.keys.get(key).map(|value| self.checked(key, domain, value)).transpose()
     }
 
-    fn required(&self, key: &'static str, domain: Domain) -> Result<Value, Error> {
+    fn required(&self, key: &str, domain: Domain) -> Result<Value, Error> {
         let missing = || self.refuse(key, &format!("is missing: {}", domain.describe()));
         self.optional(key, domain)?.ok_or_else(missing)
     }
 
-    pub fn number(&self, key: &'static str, domain: Domain) -> Result<f64, Error> {
+    pub fn number(&self, key: &str, domain: Domain) -> Result<f64, Error> {
         Ok(self.required(key, domain)?.as_real().expect("the domain holds only numbers"))
     }
 
     /// A bound for each gene, or a single one if all the genes share it.
-    fn bounds(&self, key: &'static str, domain: Domain, length: usize) -> Result<Vec<f64>, Error> {
+    fn bounds(&self, key: &str, domain: Domain, length: usize) -> Result<Vec<f64>, Error> {
         let Some(Value::List(items)) = self.keys.get(key) else {
             return Ok(vec![self.number(key, domain)?]);
         };

@@ -8,6 +8,7 @@ use crate::configuration::{
     IslandConfiguration, KindChoice, MigrationConfiguration, Parameters, PolicyConfiguration,
 };
 use crate::failure::ConfigurationError;
+use crate::node::names;
 use crate::registry::{Origin, Registered, Registry};
 use crate::schema;
 
@@ -84,15 +85,9 @@ impl<'a> Builder<'a> {
         kind: &Registered,
         island: &IslandConfiguration,
     ) -> Result<Arguments, ConfigurationError> {
-        let all = [
-            ("elites", schema::ELITES),
-            ("unique", schema::UNIQUE),
-            ("cutoff", schema::CUTOFF),
-            ("restart", schema::RESTART[0]),
-            ("adaptation", HAS_BUDGET),
-        ];
-        let taken =
-            Vec::from_iter(all.into_iter().filter(|(key, _)| kind.uses(key)).map(|own| own.1));
+        let plain = names(schema::PLAIN).zip(schema::PLAIN.iter().copied());
+        let all = plain.chain([("restart", schema::RESTART[0]), ("adaptation", HAS_BUDGET)]);
+        let taken = Vec::from_iter(all.filter(|(key, _)| kind.uses(key)).map(|own| own.1));
         let has_budget = Value::Flag(self.has_budget);
         let given = |name: &str| {
             island.key(name).map(|own| &own.1).or((name == "has_budget").then_some(&has_budget))

@@ -12,11 +12,11 @@ use builder::Builder;
 
 use crate::configuration::{Configuration, Parameters};
 use crate::failure::ConfigurationError;
-use crate::initial::{self, InitialFiles};
+use crate::initial;
 use crate::limits::MOST_GENOME_BYTES;
-use crate::registry::Registry;
 use crate::setting::Setting;
 use crate::setup::StudyInstance;
+use crate::study::Study;
 
 /// A model, ready to run.
 pub struct Assembled {
@@ -27,12 +27,11 @@ pub struct Assembled {
 }
 
 pub(crate) fn assemble(
+    Study { registry, initial_files, .. }: &Study,
     setting: &Setting,
     instance: &StudyInstance,
     stop: Stop,
     log: Log,
-    registry: &Registry,
-    initial_files: &InitialFiles,
 ) -> Result<Assembled, ConfigurationError> {
     let (parameters, configuration) = setting
         .for_class(instance.class)

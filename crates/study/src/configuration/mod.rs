@@ -10,7 +10,6 @@ use archipel_islands::{Interval, Mode};
 use indexmap::IndexMap;
 
 use self::parser::Parser;
-pub(crate) use self::parser::choose;
 use crate::failure::ConfigurationError;
 use crate::registry::{Registered, Registry};
 use crate::schema::{self, Edge};

@@ -8,6 +8,7 @@ use super::{
     IslandConfiguration, KindChoice, MigrationConfiguration, Parameters, PolicyConfiguration,
 };
 use crate::failure::ConfigurationError;
+use crate::node::names;
 use crate::schema::{self, Family};
 
 pub(super) struct Parser<'a> {
@@ -40,7 +41,7 @@ impl Parser<'_> {
         let key = |name: &str| {
             self.parameters.get_key_value(&format!("{}{name}", self.owner(turn, name)))
         };
-        let keys = ["elites", "unique", "cutoff", "restart.after"].into_iter().filter_map(key);
+        let keys = names(schema::PLAIN).chain(["restart.after"]).filter_map(key);
         Ok(IslandConfiguration {
             optimizer: kind(&schema::OPTIMIZER),
             operators: schema::OPERATORS.iter().filter_map(kind).collect(),
@@ -51,26 +52,15 @@ impl Parser<'_> {
         })
     }
 
-    /// The kind in a family, unless that is left out or `none`.
+    /// The kind in a family, unless that is `none`. Only a policy that is left out has its default.
     fn kind(&self, owner: &str, family: &Family) -> Option<KindChoice> {
-        self.named(
-            owner,
-            family,
-            self.parameters.get(&format!("{owner}{}", family.key))?.to_string(),
-        )
-    }
-
-    /// The same for a policy, which has a default.
-    fn policy_kind(&self, owner: &str, family: &Family) -> Option<KindChoice> {
-        let given = self.parameters.get(&format!("{owner}{}", family.key));
-        self.named(
-            owner,
-            family,
-            given.map_or_else(|| (family.default)(&Shape::bits(1)).into(), Value::to_string),
-        )
-    }
-
-    fn named(&self, owner: &str, family: &Family, name: String) -> Option<KindChoice> {
+        let name = match self.parameters.get(&format!("{owner}{}", family.key)) {
+            Some(name) => name.to_string(),
+            None if family.key.starts_with("migration.") => {
+                (family.default)(&Shape::bits(1)).into()
+            }
+            None => return None,
+        };
         let prefix = format!("{owner}{}.", family.table);
         let values = self.parameters.iter().filter_map(|(key, value)| {
             let key = key.strip_prefix(&prefix).filter(|&key| key != "kind")?;
@@ -83,12 +73,9 @@ impl Parser<'_> {
     pub fn migration(&self) -> Result<Option<MigrationConfiguration>, ConfigurationError> {
         let arguments = self.bind("migration.", schema::MIGRATION)?;
         let edges = arguments.get("edges").and_then(schema::edges);
-        let topology = edges.map(Err).or_else(|| self.policy_kind("", &schema::TOPOLOGY).map(Ok));
-        let mode = choose(
-            &arguments,
-            "mode",
-            [("sync", Mode::Synchronous), ("async", Mode::Asynchronous)],
-        )?;
+        let topology = edges.map(Err).or_else(|| self.kind("", &schema::TOPOLOGY).map(Ok));
+        let is_async = arguments.word("mode") == "async";
+        let mode = if is_async { Mode::Asynchronous } else { Mode::Synchronous };
         Ok(topology.map(|topology| MigrationConfiguration {
             topology,
             moves: arguments.flag("move"),
@@ -100,18 +87,17 @@ impl Parser<'_> {
         let owner = self.owner(turn, "migration.interval");
         let arguments = self.bind(&format!("{owner}migration."), schema::POLICY)?;
         let length = arguments.integer("interval") as u64;
-        let units = [
-            ("generations", Interval::Generations(length)),
-            ("evaluations", Interval::Evaluations(length)),
-        ];
         let kind = |family: &Family| {
             let refusal = || {
                 ConfigurationError::new(family.key, format!("`{}` cannot be \"none\"", family.key))
             };
-            self.policy_kind(&owner, family).ok_or_else(refusal)
+            self.kind(&owner, family).ok_or_else(refusal)
         };
         Ok(PolicyConfiguration {
-            interval: choose(&arguments, "unit", units)?,
+            interval: match arguments.word("unit") {
+                "evaluations" => Interval::Evaluations(length),
+                _ => Interval::Generations(length),
+            },
             probability: arguments.real("probability"),
             count: arguments.count("count"),
             fraction: arguments.get("fraction").and_then(Value::as_real),
@@ -119,16 +105,4 @@ impl Parser<'_> {
             replace: kind(&schema::REPLACE)?,
         })
     }
-}
-
-/// The meaning of a parameter's word. A word with no meaning is an error, never a default.
-pub(crate) fn choose<Meaning>(
-    arguments: &Arguments,
-    key: &str,
-    meanings: impl IntoIterator<Item = (&'static str, Meaning)>,
-) -> Result<Meaning, ConfigurationError> {
-    let word = arguments.word(key);
-    let found = meanings.into_iter().find(|(own, _)| *own == word);
-    let unknown = || ConfigurationError::new(key, format!("`{key}` cannot be {word:?}"));
-    found.map(|(_, meaning)| meaning).ok_or_else(unknown)
 }

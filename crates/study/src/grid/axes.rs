@@ -201,7 +201,7 @@ impl Descent<'_> {
     }
 
     fn step(&mut self, range: &Node, path: &str) -> Result<f64, Failure> {
-        range.expect_keys("a range", &names(RANGE).collect::<Vec<_>>())?;
+        range.expect_keys("a range", names(RANGE))?;
         let arguments = range.arguments(&format!("{path}."), RANGE, None)?;
         let (from, to, steps) =
             (arguments.real("from"), arguments.real("to"), arguments.count("steps"));

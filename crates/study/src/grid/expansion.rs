@@ -9,12 +9,13 @@ use super::axes::{Grid, Pick, Point};
 use super::exclusion::Exclusions;
 use super::parameters::{Resolution, Resolved};
 use super::resolution::Resolver;
-use super::sampling::{Sample, Sampler};
+use super::sampling::Sampler;
 use crate::failure::{ConfigurationError, Failure};
 use crate::initial::InitialFiles;
 use crate::limits::MOST_SETTINGS;
 use crate::node::Node;
 use crate::setting::{Algorithm, Setting};
+use crate::setup::Setup;
 use crate::{identity, schema};
 
 /// What the expansions of a study's algorithms share.
@@ -22,7 +23,7 @@ pub(crate) struct Expander<'a> {
     /// One for each class of instance.
     pub resolvers: Vec<Resolver<'a>>,
     pub initial_files: &'a InitialFiles,
-    pub sample: Option<Sample>,
+    pub setup: &'a Setup,
 }
 
 /// An algorithm's settings in the making, and the way back from each to what the user wrote.
@@ -74,9 +75,9 @@ impl<'a> Expansion<'a> {
         }
         let (drafts, axes) = Default::default();
         let mut expansion = Self { name, expander, branches, drafts, axes, is_whole: true };
-        match expander.sample {
+        match expander.setup.samples {
             None => expansion.add_all()?,
-            Some(sample) => expansion.add_sample(sample)?,
+            Some(size) => expansion.add_sample(size)?,
         }
         if expansion.drafts.is_empty() {
             let message = format!("`exclude` drops every setting of `{name}`");
@@ -94,11 +95,10 @@ impl<'a> Expansion<'a> {
         Ok(())
     }
 
-    fn add_sample(&mut self, sample: Sample) -> Result<(), Failure> {
-        let (mut sampler, mut in_vain) = (Sampler::new(sample.seed), 0);
+    fn add_sample(&mut self, size: usize) -> Result<(), Failure> {
+        let (mut sampler, mut in_vain) = (Sampler::new(self.expander.setup.seed), 0);
         // A huge grid may hold few distinct settings, so the draws that add none are bounded.
-        while self.drafts.len() < sample.size && !sampler.is_exhausted() && in_vain < MOST_SETTINGS
-        {
+        while self.drafts.len() < size && !sampler.is_exhausted() && in_vain < MOST_SETTINGS {
             let grids: Vec<_> = self.branches.iter().map(|branch| &branch.grids[0]).collect();
             let (branch, point) = sampler.draw(&grids)?;
             let before = self.drafts.len();

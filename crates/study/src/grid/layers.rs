@@ -6,7 +6,7 @@ use crate::failure::{Document, Failure};
 use crate::merge::{merge, shared};
 use crate::node::{Data, Node, Table, names};
 use crate::presets::Preset;
-use crate::schema::{ALGORITHM_KEYS, INSTANCE_KEYS, SECTIONS, STOP, TOP, leading_key};
+use crate::schema::{INSTANCE_KEYS, SECTIONS, STOP, TOP, algorithm_keys, leading_key};
 use crate::setup::StudyInstance;
 
 /// A study's tree after `--set`, and the `--set`s that wait for its algorithms.
@@ -16,10 +16,19 @@ pub(crate) struct Layers {
     overrides: Vec<(Option<String>, Node)>,
 }
 
+/// An algorithm with its layers merged.
+pub(crate) struct Layered {
+    pub name: String,
+    /// One table, or with an axis of presets one for each.
+    pub tables: Vec<Node>,
+    /// False if its presets leave no room for `[defaults]`.
+    pub takes_defaults: bool,
+}
+
 impl Layers {
     pub fn new(mut root: Node, sets: &[String]) -> Result<Self, Failure> {
         let top: Vec<&str> = names(TOP).chain(SECTIONS.iter().copied()).collect();
-        root.expect_keys("the study", &top)?;
+        root.expect_keys("the study", top.iter().copied())?;
         let mut overrides = Vec::new();
         for set in sets {
             let set = parse_set(set)?;
@@ -32,7 +41,7 @@ impl Layers {
                         .refuse(format!("unknown key `{key}`; did you mean `{section}.{key}`?")));
                 }
             }
-            set.expect_keys("--set", &[&top, ALGORITHM_KEYS].concat())?;
+            set.expect_keys("--set", top.iter().copied().chain(algorithm_keys()))?;
             for (key, node) in set.table("--set")? {
                 match key.as_str() {
                     "algorithm" => {
@@ -55,12 +64,22 @@ impl Layers {
         Ok(Self { root, overrides })
     }
 
-    /// Each algorithm's name and merged table. An axis of presets makes several tables.
+    /// An algorithm's own table and then each `--set` for it, with what a message calls them.
+    pub fn later(&self, name: &str) -> impl Iterator<Item = (String, &Node)> {
+        let own = self.root.get("algorithm").and_then(|all| all.get(name));
+        let sets = self.overrides.iter().filter_map(move |(target, keys)| match target {
+            None => Some(("--set".to_owned(), keys)),
+            Some(target) => (target == name).then(|| (format!("`{name}`"), keys)),
+        });
+        own.map(|keys| (format!("`{name}`"), keys)).into_iter().chain(sets)
+    }
+
+    /// The study's algorithms, with the parts of their presets that suit an instance.
     pub fn algorithms(
         &self,
         presets: &[Preset],
         instance: &StudyInstance,
-    ) -> Result<Vec<(String, Vec<Node>)>, Failure> {
+    ) -> Result<Vec<Layered>, Failure> {
         let mut own = self.root.section("algorithm")?.table("algorithm")?.clone();
         if own.is_empty() {
             own.insert("standard".into(), self.root.with(Data::Table(Table::new())));
@@ -78,16 +97,12 @@ impl Layers {
         let mut algorithms = Vec::new();
         for (name, keys) in own {
             check_name(&name, &keys)?;
-            let mut later = vec![standardised(&keys)?];
-            for (target, keys) in &self.overrides {
-                if target.as_ref().is_none_or(|target| *target == name) {
-                    later.push(standardised(keys)?);
-                }
-            }
+            let later = self.later(&name).map(|(_, keys)| standardised(keys));
+            let later: Vec<Node> = later.collect::<Result<_, _>>()?;
             let with_later = |base: Node| later.iter().cloned().fold(base, merge);
             let chosen =
                 later.iter().rev().chain([&defaults]).find_map(|layer| layer.get("preset"));
-            let mut tables = Vec::new();
+            let (mut tables, mut takes_defaults) = (Vec::new(), chosen.is_none());
             match chosen {
                 None => tables.push(with_later(defaults.clone())),
                 Some(chosen) if chosen.items().is_empty() => {
@@ -95,7 +110,9 @@ impl Layers {
                 }
                 Some(chosen) => {
                     for chosen in chosen.items() {
-                        let base = over_defaults(preset(chosen, presets, instance)?, &defaults);
+                        let preset = preset(chosen, presets, instance)?;
+                        takes_defaults |= !is_whole(&preset);
+                        let base = over_defaults(preset, &defaults);
                         tables.push(merge(with_later(base), chosen.under("preset")));
                     }
                 }
@@ -103,7 +120,7 @@ impl Layers {
             for table in &mut tables {
                 table.place = keys.place.clone();
             }
-            algorithms.push((name, tables));
+            algorithms.push(Layered { name, tables, takes_defaults });
         }
         Ok(algorithms)
     }
@@ -111,9 +128,12 @@ impl Layers {
 
 /// A preset with `island` tables is a whole algorithm, which keys that are meant for others would
 /// only damage. It takes no more from `[defaults]` than the starting members.
+fn is_whole(preset: &Node) -> bool {
+    preset.get("island").is_some()
+}
+
 fn over_defaults(preset: Node, defaults: &Node) -> Node {
-    let is_whole = preset.get("island").is_some();
-    let left_out = ALGORITHM_KEYS.iter().copied().filter(|&key| is_whole && key != "initial");
+    let left_out = algorithm_keys().filter(|&key| is_whole(&preset) && key != "initial");
     merge(defaults.without(&Vec::from_iter(left_out)), preset)
 }
 

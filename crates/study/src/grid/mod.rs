@@ -14,6 +14,5 @@ mod resolution;
 mod sampling;
 
 pub(crate) use expansion::{Expander, Expansion};
-pub(crate) use layers::Layers;
+pub(crate) use layers::{Layered, Layers};
 pub(crate) use resolution::Resolver;
-pub(crate) use sampling::Sample;

@@ -6,13 +6,12 @@ use archipel_core::Description;
 use archipel_core::kinds::{Parameter, Value, suggestion};
 use indexmap::IndexSet;
 
-use super::migration;
-use super::parameters::{Resolution, Resolved, expect_one, keys_of, read, read_kind, read_section};
+use super::parameters::{Reader, Resolution, Resolved, expect_one, keys_of};
 use crate::failure::Failure;
 use crate::merge::merge;
 use crate::node::{Node, names};
 use crate::registry::{Origin, Registered, Registry};
-use crate::schema::{self, ALGORITHM_KEYS, OPERATORS, OPTIMIZER, OPTIMIZER_KEYS, top_key};
+use crate::schema::{self, OPERATORS, OPTIMIZER, OPTIMIZER_KEYS, algorithm_keys, top_key};
 use crate::setup::StudyInstance;
 
 /// Resolves points for one class of instance.
@@ -56,23 +55,24 @@ impl<'a> Resolver<'a> {
         Ok(resolvers)
     }
 
+    fn reader<'r>(&'r self, problem: &'r Description) -> Reader<'r> {
+        Reader::new(self.registry, &problem.shape)
+    }
+
     pub(super) fn resolve(&self, table: &Node) -> Result<Resolution, Failure> {
-        table.expect_keys("an algorithm", ALGORITHM_KEYS)?;
-        let mut all = Resolution::new();
-        let problem = self.encoding(table, &mut all)?;
-        read(table, "", schema::WHOLE, problem, &mut all)?;
-        read(table, "", &[schema::INITIAL], problem, &mut all)?;
-        if all.get("initial").is_some_and(|path| path.value == "none".into()) {
-            all.shift_remove("initial");
-        }
-        all.extend(self.island(table, problem)?);
+        table.expect_keys("an algorithm", algorithm_keys())?;
+        let (problem, mut all) = self.encoding(table)?;
+        let mut whole = self.reader(problem);
+        whole.read(table, "", &[schema::WHOLE, &[schema::INITIAL]].concat())?;
+        whole.all.retain(|name, own| name != "initial" || own.value != "none".into());
+        all.extend(whole.all.into_iter().chain(self.island(table, problem)?));
 
         let islands = all["islands"].value.as_integer().unwrap_or(1) as usize;
-        let mut migration = Resolution::new();
-        read(table, "", &[schema::SHARES], problem, &mut migration)?;
-        migration.extend(migration::of_algorithm(table, self.registry, problem)?);
+        let mut shares = self.reader(problem);
+        shares.read(table, "", &[schema::SHARES])?;
+        let migration = self.reader(problem).migration(table)?;
         if islands > 1 {
-            all.extend(migration);
+            all.extend(shares.all.into_iter().chain(migration));
         }
         let optimizers = self.unlike_islands(table, problem, islands, &mut all)?;
         let is_used = |key: &str| optimizers.iter().any(|optimizer| optimizer.uses(key));
@@ -103,16 +103,15 @@ impl<'a> Resolver<'a> {
             return Ok(vec![self.optimizer(all)]);
         }
         let (shared, mut optimizers) = (table.without(&["island"]), Vec::new());
-        let known = Vec::from_iter(
-            names(schema::ISLAND).chain(OPTIMIZER_KEYS.iter().copied()).chain(["migration"]),
-        );
         let migrates = all.contains_key("migration.mode");
         for (index, keys) in overrides.iter().enumerate() {
-            keys.expect_keys("an island's table", &known)?;
-            let (merged, mut own) = (merge(shared.clone(), keys.clone()), Resolution::new());
-            read(keys, "", schema::ISLAND, problem, &mut own)?;
+            let known = names(schema::ISLAND).chain(OPTIMIZER_KEYS.iter().copied());
+            keys.expect_keys("an island's table", known.chain(["migration"]))?;
+            let (merged, mut sizes) = (merge(shared.clone(), keys.clone()), self.reader(problem));
+            sizes.read(keys, "", schema::ISLAND)?;
+            let mut own = sizes.all;
             own.extend(self.island(&merged, problem)?);
-            let policy = migration::of_island(keys, &merged, self.registry, problem)?;
+            let policy = self.reader(problem).policy(keys, &merged)?;
             own.extend(policy.into_iter().filter(|_| migrates));
             // A table past the last island is checked, and has no effect.
             if index >= islands {
@@ -149,44 +148,42 @@ impl<'a> Resolver<'a> {
         self.registry.find("optimizer", &name).expect("a resolved optimizer is in the registry")
     }
 
-    fn encoding(&self, table: &Node, all: &mut Resolution) -> Result<&Description, Failure> {
-        if self.encodings.is_empty() {
-            let propagate =
-                table.get("propagate").filter(|node| node.value() != Value::Flag(false));
-            return match table.get("encoding").or(propagate).filter(|_| !self.study_has_encodings) {
-                Some(node) => Err(node.refuse(
-                    "`encoding` and `propagate` are for Sudoku and Futoshiki, not this problem",
-                )),
-                None => Ok(&self.descriptions[0]),
-            };
+    /// The problem in the table's encoding, and the parameters that choose that.
+    fn encoding(&self, table: &Node) -> Result<(&Description, Resolution), Failure> {
+        let mut reader = self.reader(&self.descriptions[0]);
+        let propagate = table.get("propagate").filter(|node| node.value() != Value::Flag(false));
+        let given = table.get("encoding").or(propagate);
+        if !self.encodings.is_empty() {
+            let encoding = Parameter::choice("encoding", self.encodings, "");
+            reader.read(table, "", &[encoding, schema::PROPAGATE])?;
+        } else if let Some(node) = given.filter(|_| !self.study_has_encodings) {
+            let cause = "`encoding` and `propagate` are for Sudoku and Futoshiki, not this problem";
+            return Err(node.refuse(cause));
         }
-        read(
-            table,
-            "",
-            &[Parameter::choice("encoding", self.encodings, ""), schema::PROPAGATE],
-            &self.descriptions[0],
-            all,
-        )?;
-        let chosen =
-            self.encodings.iter().position(|&name| Some(name) == all["encoding"].value.as_text());
-        Ok(&self.descriptions[chosen.unwrap_or(0)])
+        let is_chosen = |&name: &&str| Some(name) == reader.all["encoding"].value.as_text();
+        Ok((&self.descriptions[self.encodings.iter().position(is_chosen).unwrap_or(0)], reader.all))
     }
 
     /// The parameters in which islands may differ.
     fn island(&self, table: &Node, problem: &Description) -> Result<Resolution, Failure> {
-        let mut all = Resolution::new();
-        read(table, "", &[schema::ELITES, schema::UNIQUE, schema::CUTOFF], problem, &mut all)?;
-        let default = &self.registry.default_optimizer(problem).name;
-        read_kind(table, (&OPTIMIZER, default), self.registry, problem, &mut all)?;
-        let (optimizer, shape) = (self.optimizer(&all), &problem.shape);
+        let mut reader = self.reader(problem);
+        reader.read(table, "", schema::PLAIN)?;
+        reader.read_kind(
+            table,
+            &OPTIMIZER,
+            Some(&self.registry.default_optimizer(problem).name),
+        )?;
+        let optimizer = self.optimizer(&reader.all);
         for family in OPERATORS {
-            let default = (optimizer.needs.operator)(family.name, shape);
-            let default = default.unwrap_or_else(|| (family.default)(shape));
-            read_kind(table, (family, default), self.registry, problem, &mut all)?;
+            let default = (optimizer.needs.operator)(family.name, &problem.shape);
+            reader.read_kind(table, family, default)?;
         }
-        self.count_changes(&table.section("mutation")?, &mut all)?;
-        read_section(table, "restart", schema::RESTART, problem, &mut all)?;
+        self.count_changes(&table.section("mutation")?, &mut reader.all)?;
+        let restart = table.section("restart")?;
+        restart.expect_keys("`restart`", names(schema::RESTART))?;
+        reader.read(&restart, "restart.", schema::RESTART)?;
 
+        let mut all = reader.all;
         let kind = |family: &str| all[&format!("{family}.kind")].value.to_string();
         if problem.objectives.is_some() && kind("local_search") != "none" {
             let cause = "a local search follows one objective, and the problem has several";
@@ -233,9 +230,8 @@ impl<'a> Resolver<'a> {
 }
 
 fn known_names(registry: &Registry) -> IndexSet<String> {
-    let keys = ALGORITHM_KEYS.iter().take_while(|&&key| key != "island");
-    let mut known: IndexSet<String> = keys.map(|&key| key.into()).collect();
-    known.extend(names(schema::ISLAND).map(String::from));
+    let keys = algorithm_keys().take_while(|&key| key != "island").chain(names(schema::ISLAND));
+    let mut known: IndexSet<String> = keys.map(String::from).collect();
     for family in schema::families() {
         known.extend(keys_of(registry, family).map(|key| format!("{}.{key}", family.table)));
         known.insert(family.key.into());

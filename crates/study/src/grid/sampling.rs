@@ -12,13 +12,6 @@ use super::axes::{Grid, Pick, Point};
 use crate::failure::Failure;
 use crate::identity;
 
-/// How many of each algorithm's settings to draw, and from which seed.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Sample {
-    pub size: usize,
-    pub seed: u64,
-}
-
 pub(super) struct Sampler {
     seed: u64,
     /// By an axis's dotted name and its number of options.

@@ -4,6 +4,7 @@ mod columns;
 mod reader;
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use archipel_core::genome::{Batch, Genes};
@@ -33,12 +34,8 @@ pub(crate) struct InitialFile {
     by_instance: Option<HashMap<String, Vec<usize>>>,
     /// A hash of which instance gets which members. It stands for the file in a setting's id.
     pub digest: u64,
-    /// The names of the instances that get none.
-    pub unserved: IndexSet<String>,
-    /// The names in its `instance` column that the study lacks.
-    pub unknown: Vec<String>,
-    /// The line of a first member that may be a header which numbers the columns.
-    pub doubt: Option<usize>,
+    /// What is odd about it, though it can be used.
+    pub warnings: Vec<String>,
     genomes: Mutex<HashMap<Encoded, Arc<Batch>>>,
 }
 
@@ -59,8 +56,7 @@ impl InitialFile {
         // With one instance here and one there, the names need not agree.
         let is_for_all = by_instance.is_empty() || (by_instance.len(), names.len()) == (1, 1);
         let unserved = names.iter().filter(|name| !is_for_all && !by_instance.contains_key(**name));
-        let unserved: IndexSet<String> = unserved.map(|&name| name.clone()).collect();
-        if unserved.len() == names.len() {
+        if unserved.clone().count() == names.len() {
             return Err(format!(
                 "{path}:{}: no row is for an instance of the study: this one is for {}, not {}",
                 rows[0].line,
@@ -69,18 +65,20 @@ impl InitialFile {
             ));
         }
         let unknown = by_instance.keys().filter(|name| !is_for_all && !names.contains(name));
-        let unknown = unknown.cloned().collect();
+        let file = &source.name;
+        let warnings = [
+            doubt.map(|line| {
+                format!("{file}:{line} is read as a member; if it numbers the columns, delete it")
+            }),
+            in_short(unserved).map(|names| {
+                format!("{file} has no member for {names}, whose runs start at random")
+            }),
+            in_short(unknown)
+                .map(|names| format!("{file} has members for {names}, which the study lacks")),
+        ];
+        let warnings = warnings.into_iter().flatten().collect();
         let by_instance = (!is_for_all).then(|| by_instance.into_iter().collect());
-        let file = Self {
-            path,
-            rows,
-            by_instance,
-            digest: 0,
-            unserved,
-            unknown,
-            doubt,
-            genomes: Mutex::default(),
-        };
+        let file = Self { path, rows, by_instance, digest: 0, warnings, genomes: Mutex::default() };
         Ok(Self { digest: file.hash(instances), ..file })
     }
 
@@ -90,7 +88,7 @@ impl InitialFile {
         }
         // An instance's name may change in a folder, so its content stands for it.
         let mut parts = Vec::new();
-        for instance in instances.iter().filter(|own| !self.unserved.contains(&own.name)) {
+        for instance in instances.iter().filter(|own| self.count(own) > 0) {
             let members = identity::hash(self.rows_for(instance).iter().map(|row| &row.solution));
             let target = instance.stop.target.map_or(0, f64::to_bits);
             parts.push(format!("{} {} {target} {members}", instance.content, instance.fitness));
@@ -145,6 +143,15 @@ impl InitialFile {
         }
         Ok(known.entry(key).or_insert(Arc::new(genomes)).clone())
     }
+}
+
+/// The first of some names, and how many more there are.
+fn in_short(mut names: impl Iterator<Item: Display>) -> Option<String> {
+    let first = names.next()?;
+    Some(match names.count() {
+        0 => first.to_string(),
+        others => format!("{first} and {others} more"),
+    })
 }
 
 fn add_genome(genomes: &mut Batch, problem: &dyn Problem, solution: &str) -> Result<(), Error> {

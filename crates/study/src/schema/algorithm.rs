@@ -1,10 +1,10 @@
 //! The keys of an algorithm.
 
 use archipel_core::genome::Shape;
-use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
+use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value, optional};
 use archipel_core::operators;
 
-use super::values::{as_cell, count_or, number_or, optional};
+use super::values::{as_cell, count_or, number_or};
 use crate::limits::{MOST_ISLANDS, MOST_MEMBERS, MOST_RANGE_STEPS};
 
 pub(crate) const RANGE: &[Parameter] = &[
@@ -49,7 +49,15 @@ pub(crate) const ISLAND: &[Parameter] = &[
 pub(crate) const OVERRIDES: Parameter =
     Parameter::integer("overrides", 1, MOST_ISLANDS, "").default(1.0);
 
-pub(crate) const ELITES: Parameter = Specification::parameter(
+pub(crate) const INITIAL: Parameter = optional(
+    "initial",
+    Domain::Other("the path of a file, or \"none\"", |value| {
+        value.as_text().filter(|path| !path.is_empty()).map(|path| Value::Text(as_cell(path)))
+    }),
+    "a file of starting members: one `solution` a line, or a CSV with that column",
+);
+
+const ELITES: Parameter = Specification::parameter(
     "elites",
     // 1.0 could be one member or all of them.
     Domain::Other("a count such as 1, or a share below 1.0", |value| match *value {
@@ -60,23 +68,16 @@ pub(crate) const ELITES: Parameter = Specification::parameter(
     "the best that survive, on each island",
 );
 
-pub(crate) const UNIQUE: Parameter =
-    Parameter::flag("unique", "no two members of an island are alike");
-
-pub(crate) const INITIAL: Parameter = optional(
-    "initial",
-    Domain::Other("the path of a file, or \"none\"", |value| {
-        value.as_text().filter(|path| !path.is_empty()).map(|path| Value::Text(as_cell(path)))
-    }),
-    "a file of starting members: one `solution` a line, or a CSV with that column",
-);
-
-pub(crate) const CUTOFF: Parameter = Specification::parameter(
+const CUTOFF: Parameter = Specification::parameter(
     "cutoff",
     Domain::Other("a fitness, \"worst\" or \"none\"", |value| number_or(value, &["worst", "none"])),
     Fallback::Word("none"),
     "a worse child is thrown away and another made",
 );
+
+/// The plain keys that an optimizer may take.
+pub(crate) const PLAIN: &[Parameter] =
+    &[ELITES, Parameter::flag("unique", "no two members of an island are alike"), CUTOFF];
 
 pub(crate) const RESTART: &[Parameter] = &[Specification::parameter(
     "after",
@@ -124,9 +125,14 @@ pub(crate) const POLICY: &[Parameter] = &[
     optional("fraction", Domain::Real(0.0, 1.0), "in place of `count`: this part of the island"),
 ];
 
-/// Pairs of keys of which a table has only one.
-pub(crate) const ALTERNATIVES: [[&str; 2]; 3] =
-    [["topology", "edges"], ["count", "fraction"], ["rate", "changes"]];
+/// The pairs of keys of which the table of this name has only one.
+pub(crate) fn alternatives(table: &str) -> &'static [[&'static str; 2]] {
+    match table {
+        "migration" => &[["topology", "edges"], ["count", "fraction"]],
+        "mutation" => &[["rate", "changes"]],
+        _ => &[],
+    }
+}
 
 /// The sender, the receiver, and any probability of its own.
 pub(crate) type Edge = (usize, usize, Option<f64>);
@@ -220,31 +226,11 @@ pub(crate) fn common_parameters(family: &str) -> &'static [Parameter] {
 }
 
 /// An algorithm's keys, in the order of labels and columns.
-pub(crate) const ALGORITHM_KEYS: &[&str] = &[
-    "preset",
-    "encoding",
-    "propagate",
-    "population",
-    "islands",
-    "shares",
-    "initial",
-    "optimizer",
-    "elites",
-    "selection",
-    "crossover",
-    "mutation",
-    "adaptation",
-    "replacement",
-    "unique",
-    "local_search",
-    "cutoff",
-    "scatter",
-    "restart",
-    "migration",
-    "island",
-    "zip",
-    "exclude",
-];
+pub(crate) fn algorithm_keys() -> impl Iterator<Item = &'static str> {
+    let whole = ["preset", "encoding", "propagate", "population", "islands", "shares", "initial"];
+    let last = ["migration", "island", "zip", "exclude"];
+    whole.into_iter().chain(OPTIMIZER_KEYS.iter().copied()).chain(last)
+}
 
 /// The keys that matter only to the optimizers that take them.
 pub(crate) const OPTIMIZER_KEYS: &[&str] = &[

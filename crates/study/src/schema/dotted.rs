@@ -1,6 +1,6 @@
 //! The dotted names of parameters, such as `island.0.mutation.rate`.
 
-use super::algorithm::{ALGORITHM_KEYS, families};
+use super::algorithm::{algorithm_keys, families};
 
 /// The key that a bare word stands for in a table, as in `selection = "rank"`.
 pub(crate) fn leading_key(table: &str) -> Option<&'static str> {
@@ -25,7 +25,7 @@ pub(crate) fn top_key(name: &str) -> &str {
 
 /// Where a dotted name comes among labels and columns.
 pub(crate) fn rank(name: &str) -> usize {
-    ALGORITHM_KEYS.iter().position(|key| *key == top_key(name)).unwrap_or(usize::MAX)
+    algorithm_keys().position(|key| key == top_key(name)).unwrap_or(usize::MAX)
 }
 
 /// A dotted name without the `island.0.` that may lead it.

@@ -8,7 +8,5 @@ mod values;
 pub(crate) use algorithm::*;
 pub(crate) use dotted::{leading_key, rank, short_name, top_key, without_island};
 pub use sections::INSTANCE_KEYS;
-pub(crate) use sections::{
-    DEFAULT_BUDGET, INSTANCE_TABLE, LOG, NUMBER_KEYS, REPLICATES, SEARCH, SECTIONS, STOP, TOP,
-};
+pub(crate) use sections::*;
 pub(crate) use values::as_cell;

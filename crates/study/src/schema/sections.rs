@@ -1,8 +1,8 @@
 //! The keys outside an algorithm.
 
-use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
+use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value, optional};
 
-use super::values::{count_or, number_or, optional};
+use super::values::{count_or, number_or};
 use crate::limits::{MOST_RUNS, MOST_SETTINGS};
 
 pub(crate) const REPLICATES: Parameter =

@@ -1,10 +1,6 @@
 //! The forms of value that several keys share.
 
-use archipel_core::kinds::{Domain, Fallback, Parameter, Specification, Value};
-
-pub(super) const fn optional(name: &'static str, domain: Domain, help: &'static str) -> Parameter {
-    Specification::parameter(name, domain, Fallback::Absent, help)
-}
+use archipel_core::kinds::Value;
 
 /// A finite number or one of the words.
 pub(super) fn number_or(value: &Value, words: &[&str]) -> Option<Value> {

@@ -125,7 +125,7 @@ impl<'a> InstanceReader<'a> {
             let advice = format!("in a suite, `{key}` goes in a [[confirm.instance]] table");
             return Err(confirm.nearest(key).refuse(advice));
         }
-        confirm.expect_keys("[confirm]", &known)?;
+        confirm.expect_keys("[confirm]", known)?;
 
         let shared = problem.without(INSTANCE_KEYS);
         if let Some(tables) = suite {
@@ -164,7 +164,7 @@ impl<'a> InstanceReader<'a> {
         if shared.get("kind").is_some() {
             known.extend(names(problem::entry(shared, self.registry)?.parameters));
         }
-        shared.expect_keys("[problem]", &Vec::from_iter(known))?;
+        shared.expect_keys("[problem]", known)?;
         Ok(parts)
     }
 

@@ -18,7 +18,6 @@ pub use instances::StudyInstance;
 pub use problem::binds_results;
 use problem::values;
 
-use crate::configuration::choose;
 use crate::failure::Failure;
 use crate::files::{Files, InputFile};
 use crate::node::{Node, names};
@@ -122,16 +121,17 @@ impl Setup {
             resolved.insert("confirm".into(), Value::Table(keys));
         }
 
-        let (method, mut warnings) = (search_method(&search)?, reader.warnings);
-        if method == SearchMethod::Grid && search.integer("first") > 1 {
+        let (first, mut warnings) = (search.integer("first") as u64, reader.warnings);
+        let is_race = search.word("method") == "race";
+        if !is_race && first > 1 {
             warnings.insert("`search.first` has no effect without `method = \"race\"`".into());
         }
         Ok(Self {
             seed: top.integer("seed") as u64,
             goal: instances[0].problem.describe().goal,
             folder: files.folder.to_owned(),
-            log: logging(&log)?,
-            method,
+            log: logging(&log),
+            method: if is_race { SearchMethod::Race { first } } else { SearchMethod::Grid },
             samples: search.get("samples").map(|_| search.count("samples")),
             search: PhaseSetup { replicates: top.integer("replicates") as u64, instances },
             confirm,
@@ -192,7 +192,7 @@ impl Setup {
 
 fn section(root: &Node, key: &str, parameters: &[Parameter]) -> Result<Arguments, Failure> {
     let section = root.section(key)?;
-    section.expect_keys(&format!("[{key}]"), &names(parameters).collect::<Vec<_>>())?;
+    section.expect_keys(&format!("[{key}]"), names(parameters))?;
     section.arguments(&format!("{key}."), parameters, None)
 }
 
@@ -212,27 +212,17 @@ fn stop_rules(stop: &Arguments) -> Stop {
     rules
 }
 
-fn logging(log: &Arguments) -> Result<Log, Failure> {
-    let history = match log.get("history") {
-        Some(&Value::Integer(stride)) => LoggedGenerations::Every(stride as u64),
-        _ => choose(
-            log,
-            "history",
-            [("auto", LoggedGenerations::Auto), ("none", LoggedGenerations::Never)],
-        )
-        .map_err(Failure::input)?,
-    };
-    Ok(Log {
-        history,
+fn logging(log: &Arguments) -> Log {
+    Log {
+        history: match log.get("history") {
+            Some(&Value::Integer(stride)) => LoggedGenerations::Every(stride as u64),
+            _ if log.word("history") == "none" => LoggedGenerations::Never,
+            _ => LoggedGenerations::Auto,
+        },
         islands: log.flag("islands"),
         migrations: log.flag("migrations"),
         population: log.flag("population"),
         evaluations: log.flag("evaluations"),
         ..Log::default()
-    })
-}
-
-fn search_method(search: &Arguments) -> Result<SearchMethod, Failure> {
-    let race = SearchMethod::Race { first: search.integer("first") as u64 };
-    choose(search, "method", [("grid", SearchMethod::Grid), ("race", race)]).map_err(Failure::input)
+    }
 }

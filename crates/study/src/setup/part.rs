@@ -65,5 +65,5 @@ impl<'a> Part<'a> {
 
 fn expect_keys(table: &Node, entry: &Registered, additions: &[&str]) -> Result<(), Failure> {
     let own: Vec<&str> = names(entry.parameters).chain(["kind"]).collect();
-    table.expect_keys(&format!("the problem `{}`", entry.name), &[&own, additions].concat())
+    table.expect_keys(&format!("the problem `{}`", entry.name), [&own, additions].concat())
 }

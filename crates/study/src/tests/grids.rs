@@ -35,6 +35,17 @@ fn later_layers_win() {
 }
 
 #[test]
+fn variables_that_are_named_like_alternatives_do_not_displace_each_other() {
+    let text = "[problem]\nkind = 'external'\ncommand = ['x']\ngoal = 'minimize'\n\
+                variables = { count = { min = 0, max = 4 }, fraction = { min = 0, max = 1 } }";
+    let sets = ["problem.variables.count.max=9"];
+    let study = super::read_with(text, "".as_ref(), &sets, &crate::Registry::default()).unwrap();
+    let shape = study.setup.search.instances[0].problem.describe().shape;
+    let bounds = shape.named_variables().unwrap().iter().map(|own| (own.name(), own.bounds()));
+    assert_eq!(Vec::from_iter(bounds), [("count", (0.0, 9.0)), ("fraction", (0.0, 1.0))]);
+}
+
+#[test]
 fn tables_merge_by_key_unless_the_kind_changes() {
     let defaults = "[defaults]\ncrossover = { kind = \"one_point\", rate = 0.5 }\n[algorithm.a]\n";
     assert_eq!(values(defaults, &["crossover.rate=0.7"], "crossover.kind"), ["one_point"]);

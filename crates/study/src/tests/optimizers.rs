@@ -1,7 +1,7 @@
 //! What follows from `optimizer`: its keys, its defaults and its sizes.
 
-use super::{assert_refused, column, run_ids, study};
-use crate::Study;
+use super::{assert_refused, column, read_with, run_ids, study};
+use crate::{Registry, Study};
 
 #[track_caller]
 fn on_sphere(rest: &str) -> Study {
@@ -56,6 +56,37 @@ fn keys_that_an_optimizer_has_no_use_for_are_left_out() {
         );
     }
     assert_eq!(column(&plain, "mutation.kind"), ["-", "-"]);
+}
+
+#[test]
+fn a_set_or_a_default_that_reaches_no_optimizer_is_warned_of() {
+    let warnings = |kind: &str, text: &str, sets: &[&str]| {
+        let text = format!("[problem]\nkind = '{kind}'\nsize = 9\n{text}");
+        read_with(&text, "".as_ref(), sets, &Registry::default()).unwrap().warnings().join("\n")
+    };
+    let (de, auto) = ("[algorithm.a]\noptimizer = 'de'\n", "[algorithm.a]\npreset = 'auto'\n");
+    let (rank, and_ga) = ("selection=rank", format!("{de}[algorithm.b]"));
+    let idle = |owner: &str| format!("{owner} has `selection`, for which the optimizer has no use");
+    assert_eq!(warnings("sphere", de, &[rank]), idle("--set"));
+    assert_eq!(warnings("sphere", auto, &[rank]), idle("--set"));
+    assert_eq!(warnings("sphere", de, &["defaults.selection=rank"]), idle("[defaults]"));
+    assert_eq!(warnings("sphere", &and_ga, &["algorithm.a.selection=rank"]), idle("`a`"));
+    assert_eq!(warnings("sphere", &and_ga, &[rank]), "");
+    assert_eq!(
+        warnings("sphere", de, &["migration.interval=3"]),
+        "--set has `migration`, but one island; set `islands`"
+    );
+
+    // On bits, one island of `auto` has a selection, but not that of [defaults].
+    let shared = format!("[defaults]\nselection = 'rank'\n{auto}");
+    assert_eq!(
+        warnings("onemax", &shared, &[]),
+        "[defaults] has `selection`, which a preset with `island` tables takes only from the \
+         algorithm's table"
+    );
+    assert_eq!(warnings("onemax", &format!("{shared}[algorithm.b]"), &[]), "");
+    assert_eq!(warnings("onemax", auto, &[rank]), "");
+    assert_eq!(warnings("onemax", "[defaults]\npreset = 'auto'", &[]), "");
 }
 
 #[test]
