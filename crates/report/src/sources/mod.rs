@@ -131,8 +131,9 @@ impl Sources {
             }
             // The page of one folder is passed on, and must not tell where that lay.
             let name = if self.is_single() { "The folder" } else { name };
-            if folder.set_aside > 0 {
-                let runs = counted(folder.set_aside as u64, "stored run");
+            // Nothing is left out where the study has taken a shorter run further.
+            if folder.set_aside > folder.shorter {
+                let runs = counted((folder.set_aside - folder.shorter) as u64, "stored run");
                 warnings.push(format!("{name} also holds {runs} that its study has set aside, and the comparison leaves out."));
             }
         }
