@@ -66,7 +66,7 @@ fn by_grades<S: Simd, const WORST: bool>(
     ranked.resize(count + vectors * width / 4, 0);
     let (found, grades) = ranked.split_at_mut(count);
     let grades: &mut [u8] = bytemuck::cast_slice_mut(grades);
-    // The lanes past the last member get the grade that comes last, and are never reached.
+    // The lanes past the last member get the grade that comes last.
     let flip = if WORST { u8::MAX } else { 0 };
     grades[(vectors - 1) * width..][..width].fill(!flip);
     if !grade(costs, grades) {
@@ -80,6 +80,7 @@ fn by_grades<S: Simd, const WORST: bool>(
             least = least.min((S::u8s::from_slice(simd, grades) ^ flip) - floor);
         }
         let next = floor + least.reduce_min();
+        // Members of the last grade cannot be told from the lanes past them.
         if next == u8::MAX {
             return false;
         }

@@ -50,13 +50,15 @@ impl Tournament {
         let graded = if is_worth_grading { costs.len().next_multiple_of(PAGE) } else { 0 };
         let grades = room(&mut context.scratch.marks, graded);
         let has_grades = is_worth_grading && grade(costs, grades);
+        // The last vector of grades may reach past the draws. The left-overs there become entrants
+        // too, as narrowing demands, but win nothing.
+        let overhang = if has_grades { padded.next_multiple_of(width) - padded } else { 0 };
         for first in (0..self.size).step_by(ROUNDS) {
             let rounds = ROUNDS.min(self.size - first);
-            // The last vector may reach past the draws.
-            let words = room(&mut context.scratch.words, (rounds * padded + LANES) / 2);
+            let words = room(&mut context.scratch.words, (rounds * padded + overhang) / 2);
             context.random.fill(&mut words[..rounds * padded / 2]);
             let (entrants, is_first) = (bytemuck::cast_slice_mut(words), first == 0);
-            to_entrants(&mut entrants[..rounds * padded], costs.len());
+            to_entrants(entrants, costs.len());
             if has_grades {
                 for (vector, winners) in parents.chunks_mut(width).enumerate() {
                     // To play a round twice changes nothing.
@@ -70,7 +72,6 @@ impl Tournament {
                 }
                 return;
             }
-            let entrants = &entrants[..rounds * padded];
             match rounds {
                 1 => play::<1>(is_first, costs, entrants, parents),
                 2 => play::<2>(is_first, costs, entrants, parents),
@@ -184,6 +185,12 @@ mod tests {
                 tournament.select(&costs, &mut chosen, &mut Context::new(&problem, 2));
                 vectorised!(simd => tournament.play(simd, &costs, 0, &mut plain, &mut Context::new(&problem, 2)));
                 assert_eq!(chosen, plain, "{members} members");
+
+                let mut used = Context::new(&problem, 2);
+                used.scratch.words.resize(4096, u64::MAX);
+                used.scratch.marks.resize(4096, u8::MAX);
+                tournament.select(&costs, &mut chosen, &mut used);
+                assert_eq!(chosen, plain, "{members} members, among left-overs");
             }
         }
     }
