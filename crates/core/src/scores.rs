@@ -1,7 +1,6 @@
 //! Where a problem writes all that it found out about a batch.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -40,26 +39,11 @@ pub(crate) struct StopRule {
     pub earlier: u64,
 }
 
-impl fmt::Debug for StopRule {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("StopRule").finish_non_exhaustive()
-    }
-}
-
 /// Hears of each score as it is set, after its genome's place.
 pub type Listener = Arc<dyn Fn(usize, &[f64]) + Send + Sync>;
 
-#[derive(Clone)]
-struct Listening(Listener);
-
-impl fmt::Debug for Listening {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Listening")
-    }
-}
-
 /// A score or a failure for each genome of a batch. See [`Problem::evaluate`](crate::Problem::evaluate).
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Scores {
     /// The numbers in one genome's score.
     pub(crate) length: usize,
@@ -70,8 +54,16 @@ pub struct Scores {
     pub(crate) stop_rule: Option<StopRule>,
     /// How many genomes are answered, if the problem ended the run.
     pub(crate) stopped_after: Option<usize>,
-    listener: Option<Listening>,
+    listener: Option<Listener>,
     is_probe: bool,
+}
+
+impl fmt::Debug for Scores {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown = formatter.debug_struct("Scores");
+        shown.field("numbers", &self.numbers).field("failures", &self.failures);
+        shown.finish_non_exhaustive()
+    }
 }
 
 impl Scores {
@@ -98,7 +90,7 @@ impl Scores {
     pub fn set(&mut self, genome: usize, score: &[f64]) {
         assert_eq!(score.len(), self.length, "a score has each objective, then any violation");
         self.numbers[genome * self.length..][..score.len()].copy_from_slice(score);
-        if let Some(Listening(listener)) = &self.listener {
+        if let Some(listener) = &self.listener {
             listener(genome, score);
         }
     }
@@ -156,50 +148,29 @@ impl Scores {
         self.failures.clear();
         self.stopped_after = None;
     }
-
-    /// Empty scores for some of the genomes, with their seeds.
-    pub(crate) fn subset(&self, genomes: impl ExactSizeIterator<Item = usize>) -> Self {
-        let empty = Self::new(genomes.len(), self.length);
-        Self {
-            seeds: genomes.filter_map(|index| self.seeds.get(index).copied()).collect(),
-            stop_rule: self.stop_rule.clone(),
-            ..empty
-        }
-    }
-
-    /// Takes in a [`subset`](Self::subset), given the place here of each of its genomes.
-    pub(crate) fn merge(&mut self, subset: Self, place: impl Fn(usize) -> usize) {
-        for (index, score) in subset.numbers.chunks_exact(self.length).enumerate() {
-            self.set(place(index), score);
-        }
-        match subset.stopped_after {
-            Some(0) => self.stop_after(place(0)),
-            Some(count) => self.stop_after(place(count - 1) + 1),
-            None => {}
-        }
-        let moved = |failure: Failure| Failure { index: place(failure.index), ..failure };
-        self.failures.extend(subset.failures.into_iter().map(moved));
-    }
 }
 
-/// Empty scores for a part of a batch, so that another thread can fill them.
-pub fn split_off(whole: &Scores, genomes: Range<usize>) -> Scores {
-    whole.subset(genomes)
-}
-
-/// Takes back a part that starts at the genome `first`.
-pub fn join(whole: &mut Scores, first: usize, part: Scores) {
-    whole.merge(part, |index| first + index);
-}
-
-/// Empty scores for the genomes at these places.
+/// Empty scores for the genomes at these places, with their seeds.
 pub fn select(whole: &Scores, places: &[usize]) -> Scores {
-    whole.subset(places.iter().copied())
+    Scores {
+        seeds: places.iter().filter_map(|&place| whole.seeds.get(place).copied()).collect(),
+        stop_rule: whole.stop_rule.clone(),
+        ..Scores::new(places.len(), whole.length)
+    }
 }
 
 /// Takes back a [selection](select).
 pub fn put_back(whole: &mut Scores, places: &[usize], part: Scores) {
-    whole.merge(part, |index| places[index]);
+    for (&place, score) in places.iter().zip(part.numbers.chunks_exact(part.length)) {
+        whole.set(place, score);
+    }
+    match part.stopped_after {
+        Some(0) => whole.stop_after(places[0]),
+        Some(count) => whole.stop_after(places[count - 1] + 1),
+        None => {}
+    }
+    let moved = |failure: Failure| Failure { index: places[failure.index], ..failure };
+    whole.failures.extend(part.failures.into_iter().map(moved));
 }
 
 /// Empty scores for [probes](Scores::is_probe) with these seeds.
@@ -210,7 +181,7 @@ pub fn for_probes(seeds: Vec<u64>, length: usize) -> Scores {
 
 /// Sets who hears of the scores.
 pub fn listen(scores: &mut Scores, listener: Option<Listener>) {
-    scores.listener = listener.map(Listening);
+    scores.listener = listener;
 }
 
 /// The failures so far.

@@ -98,17 +98,17 @@ impl Problem for IslandScoring {
             }
             return self.problem.evaluate(batch, scores);
         }
-        let length = batch.len().div_ceil(parts);
-        let starts: Vec<usize> = (0..batch.len()).step_by(length).collect();
-        let score_part = |&start: &usize| {
-            let genomes = start..batch.len().min(start + length);
-            let part = gather(batch, genomes.clone());
-            let mut own = scores::split_off(scores, genomes);
-            self.timed(&part, &mut own).map(|()| own)
+        let (places, length) = (Vec::from_iter(0..batch.len()), batch.len().div_ceil(parts));
+        let score_part = |places: &[usize]| {
+            let mut own = scores::select(scores, places);
+            self.timed(&gather(batch, places.iter().copied()), &mut own).map(|()| own)
         };
         let parts: Vec<Scores> =
-            starts.par_iter().with_max_len(1).map(score_part).collect::<Result<_, _>>()?;
-        starts.iter().zip(parts).for_each(|(&start, part)| scores::join(scores, start, part));
+            places.par_chunks(length).with_max_len(1).map(score_part).collect::<Result<_, _>>()?;
+        places
+            .chunks(length)
+            .zip(parts)
+            .for_each(|(own, part)| scores::put_back(scores, own, part));
         Ok(())
     }
 }

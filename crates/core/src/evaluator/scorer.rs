@@ -8,7 +8,7 @@ use super::counter::Budget;
 use super::tally::{Answer, Note};
 use crate::genome::raw::Raw;
 use crate::genome::{Batch, canonical, gather};
-use crate::scores::{Failure, FailureKind, StopRule};
+use crate::scores::{Failure, FailureKind, StopRule, put_back, select};
 use crate::{Description, Error, OnFailure, Population, Problem, Scores, cost, derive_seed};
 
 /// What an island has in common with the others of its run.
@@ -254,9 +254,9 @@ pub(super) fn ask(
             break;
         }
         let batch = gather(genomes, again.iter().copied());
-        let mut answers = scores.subset(again.iter().copied());
+        let mut answers = select(scores, &again);
         problem.evaluate(&batch, &mut answers)?;
-        scores.merge(answers, |index| again[index]);
+        put_back(scores, &again, answers);
     }
 
     let answered = scores.answered();
