@@ -4,7 +4,7 @@ use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
 use archipel_core::testing::{crossover, problem, selection};
 use archipel_optimizers::Breeding;
-use archipel_optimizers::ga::{Children, Cutoff, GeneticAlgorithm, Replacement};
+use archipel_optimizers::ga::{Cutoff, GeneticAlgorithm, Replacement};
 use archipel_optimizers::testing::{breeding, standard};
 use archipel_problems::KINDS;
 
@@ -24,7 +24,7 @@ fn a_generation_allocates_nothing() {
                 crossover: Some(crossover(recombination, &*problem).unwrap()),
                 ..breeding(&*problem)
             },
-            replacement: Replacement::Plus(Children::Count(20)),
+            replacement: Replacement::Plus(20),
             cutoff: Cutoff::Worst,
             ..standard(&*problem, 50)
         };

@@ -10,7 +10,7 @@ use archipel_core::testing::{local_search, parse};
 use archipel_core::{
     Description, Error, FailureKind, Goal, OnFailure, Optimizer, Problem, Random, Scores,
 };
-use archipel_optimizers::ga::{Children, Cutoff, GeneticAlgorithm, Replacement};
+use archipel_optimizers::ga::{Cutoff, GeneticAlgorithm, Replacement};
 use archipel_optimizers::nsga2::Nsga2;
 use archipel_optimizers::testing::{breeding, standard};
 
@@ -75,7 +75,7 @@ fn optimizer(problem: &Rugged, size: usize, variant: usize) -> Box<dyn Optimizer
         2 => GeneticAlgorithm { local_search: search, local_search_share: 0.4, ..plain },
         3 => GeneticAlgorithm { restart_after: Some(2), unique: true, ..plain },
         4 => GeneticAlgorithm { cutoff: Cutoff::Worst, ..plain },
-        5 => GeneticAlgorithm { replacement: Replacement::Plus(Children::Count(1)), ..plain },
+        5 => GeneticAlgorithm { replacement: Replacement::Plus(1), ..plain },
         _ => plain,
     })
 }

@@ -6,7 +6,7 @@ use archipel_core::kinds::{
 use archipel_core::operators::{shake, share_of};
 use archipel_core::{Error, Optimizer, Problem};
 
-use super::{Adaptation, Children, Cutoff, GeneticAlgorithm, Replacement, Scatter};
+use super::{Adaptation, Cutoff, GeneticAlgorithm, Replacement, Scatter};
 use crate::Breeding;
 
 pub(crate) const KIND: Kind =
@@ -158,12 +158,11 @@ fn build(
 }
 
 fn replacement(part: &Part, size: usize, elites: usize) -> Result<Replacement, Error> {
-    let children = match part.arguments.get("children") {
-        Some(&Value::Integer(count)) => Children::Count(count as usize),
-        Some(_) => Children::All,
-        None => Children::Count(COMMA_RATIO * size),
+    let count = match part.arguments.get("children") {
+        Some(&Value::Integer(count)) => count as usize,
+        Some(_all) => size,
+        None => COMMA_RATIO * size,
     };
-    let count = Replacement::Plus(children).children(size, elites);
     let refuse = |cause: String| Err(Error::new(cause).at("children"));
     match part.name.as_str() {
         "worst" if count + elites > size => refuse(format!(
@@ -172,10 +171,10 @@ fn replacement(part: &Part, size: usize, elites: usize) -> Result<Replacement, E
         "comma" if count < size => {
             refuse(format!("{count} `children` cannot replace an island of {size}"))
         }
-        "worst" => Ok(Replacement::Worst(children)),
-        "plus" => Ok(Replacement::Plus(children)),
-        "comma" => Ok(Replacement::Comma(children)),
-        "crowding" => Ok(Replacement::Crowding(children)),
+        "worst" => Ok(Replacement::Worst(count)),
+        "plus" => Ok(Replacement::Plus(count)),
+        "comma" => Ok(Replacement::Comma(count)),
+        "crowding" => Ok(Replacement::Crowding(count)),
         _ => Ok(Replacement::Generational),
     }
 }

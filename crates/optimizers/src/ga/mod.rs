@@ -23,7 +23,7 @@ use archipel_core::operators::Crossover;
 use archipel_core::{Optimizer, Search};
 pub(crate) use kinds::KIND;
 pub use kinds::PARTS;
-pub use replacement::{Children, Replacement};
+pub use replacement::Replacement;
 pub use settings::{Cutoff, GeneticAlgorithm};
 pub use stagnation::Scatter;
 

@@ -4,28 +4,19 @@ use archipel_core::Population;
 
 use super::offspring::Offspring;
 
-/// How many children a generation has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Children {
-    /// So many.
-    Count(usize),
-    /// As many as the island has members.
-    All,
-}
-
-/// A policy of survival.
+/// A policy of survival, with the children that a generation has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Replacement {
     /// Children replace all but the elites (De Jong's elitist plan, 1975).
     Generational,
     /// Children replace the worst members (Whitley's GENITOR, 1989).
-    Worst(Children),
+    Worst(usize),
     /// The best of the members and the children stay (Schwefel's (μ+λ), 1977).
-    Plus(Children),
+    Plus(usize),
     /// The best children replace all members (Schwefel's (μ,λ), 1977).
-    Comma(Children),
+    Comma(usize),
     /// A child competes with the nearer of its parents (Mahfoud's deterministic crowding, 1992).
-    Crowding(Children),
+    Crowding(usize),
 }
 
 impl Replacement {
@@ -33,13 +24,9 @@ impl Replacement {
     pub fn children(self, size: usize, elites: usize) -> usize {
         match self {
             Self::Generational => size - elites,
-            Self::Worst(children)
-            | Self::Plus(children)
-            | Self::Comma(children)
-            | Self::Crowding(children) => match children {
-                Children::Count(count) => count,
-                Children::All => size,
-            },
+            Self::Worst(count) | Self::Plus(count) | Self::Comma(count) | Self::Crowding(count) => {
+                count
+            }
         }
     }
 }

@@ -9,7 +9,6 @@ use archipel_core::operators::shake;
 use archipel_core::testing::{Formula, assert_valid, local_search, selection, shapes};
 use archipel_core::{Admission, Error, Goal, Immigration, Population, Problem};
 
-use super::Children::{All, Count};
 use super::{Adaptation, Cutoff, GeneticAlgorithm, Replacement, Scatter};
 use crate::Breeding;
 use crate::testing::{breeding, standard};
@@ -27,7 +26,7 @@ fn variants(problem: &dyn Problem, size: usize) -> Vec<GeneticAlgorithm> {
         GeneticAlgorithm { adaptation: Adaptation::Success { from: 0.3 }, ..plain() },
         GeneticAlgorithm { adaptation: Adaptation::Linear { from: 0.5, to: 0.1 }, ..plain() },
         GeneticAlgorithm {
-            replacement: Replacement::Crowding(All),
+            replacement: Replacement::Crowding(size),
             cutoff: Cutoff::Worst,
             ..plain()
         },
@@ -52,7 +51,7 @@ fn variants(problem: &dyn Problem, size: usize) -> Vec<GeneticAlgorithm> {
 
 fn policies(size: usize) -> [Replacement; 4] {
     use Replacement::{Crowding, Generational, Plus, Worst};
-    [Generational, Worst(Count(1)), Plus(Count(size + 2)), Crowding(All)]
+    [Generational, Worst(1), Plus(size + 2), Crowding(size)]
 }
 
 fn members(deme: &Deme<'_>) -> Vec<(Vec<f64>, f64)> {
@@ -196,8 +195,7 @@ fn restarts_and_shakes_come_when_due_and_are_charged() {
 #[test]
 fn under_plus_a_child_wins_a_tie() {
     let problem = Formula::new(Shape::permutation(9), Goal::Minimize, |_| 1.0);
-    let algorithm =
-        GeneticAlgorithm { replacement: Replacement::Plus(Count(1)), ..standard(&problem, 1) };
+    let algorithm = GeneticAlgorithm { replacement: Replacement::Plus(1), ..standard(&problem, 1) };
     let mut deme = Deme::alone(&algorithm, 1, &problem, 8, Budget::default());
     let [before, after] = [(); 2].map(|()| {
         deme.generation().unwrap();
@@ -263,11 +261,8 @@ fn comma_keeps_the_best_children_and_no_parent() {
     let problem = Formula::on(Shape::reals(3, 0.0..=1.0));
     let mutation = archipel_core::testing::mutation("gaussian rate=1", &problem).ok();
     let breeding = Breeding { mutation, ..breeding(&problem) };
-    let algorithm = GeneticAlgorithm {
-        replacement: Replacement::Comma(Count(35)),
-        breeding,
-        ..standard(&problem, 5)
-    };
+    let algorithm =
+        GeneticAlgorithm { replacement: Replacement::Comma(35), breeding, ..standard(&problem, 5) };
     let mut deme = Deme::alone(&algorithm, 5, &problem, 1, Budget::default());
     deme.generation().unwrap();
     let parents = members(&deme);
@@ -305,7 +300,7 @@ fn unique_plus_ends_with_exactly_the_best_distinct_genomes() {
     };
     let problem = Formula::new(Shape::bits(10), Goal::Minimize, as_number);
     let plain = standard(&problem, 16);
-    let algorithm = GeneticAlgorithm { replacement: Replacement::Plus(All), unique: true, ..plain };
+    let algorithm = GeneticAlgorithm { replacement: Replacement::Plus(16), unique: true, ..plain };
     let deme = finish(Deme::alone(&algorithm, 16, &problem, 1, Budget::of(5000)));
     let mut costs = deme.members().costs().to_vec();
     costs.sort_by(f64::total_cmp);
@@ -326,8 +321,8 @@ fn crowding_keeps_both_of_two_unequal_peaks() {
         let deme = finish(Deme::alone(&algorithm, 60, &problem, 1, Budget::of(3000)));
         members(&deme).iter().filter(|(genes, _)| (genes[0] - 1.0).abs() < 0.1).count()
     };
-    assert!((15..45).contains(&on_the_worse_peak(Replacement::Crowding(All))));
-    assert_eq!(on_the_worse_peak(Replacement::Plus(All)), 0);
+    assert!((15..45).contains(&on_the_worse_peak(Replacement::Crowding(60))));
+    assert_eq!(on_the_worse_peak(Replacement::Plus(60)), 0);
 }
 
 #[test]
