@@ -1,7 +1,7 @@
 //! With several objectives: the front of all islands together, and its hypervolume.
 
 use archipel_analysis::hypervolume;
-use archipel_core::{Objectives, Population, Problem, pareto};
+use archipel_core::{Objectives, Population, pareto};
 use serde::{Deserialize, Serialize};
 
 /// A feasible member that no other dominates.
@@ -44,18 +44,6 @@ pub(crate) fn cost(points: &[f64], objectives: &Objectives) -> f64 {
         return f64::INFINITY;
     }
     0.0 - hypervolume(points, &objectives.orient(&objectives.reference))
-}
-
-pub(crate) fn points(
-    front: &Population,
-    objectives: &Objectives,
-    problem: &dyn Problem,
-) -> Vec<FrontPoint> {
-    let points = front.iter().map(|member| FrontPoint {
-        objectives: objectives.orient(member.objectives),
-        solution: problem.solution(member.genome),
-    });
-    points.collect()
 }
 
 #[cfg(test)]

@@ -34,7 +34,6 @@ mod signals;
 mod stop;
 mod trace;
 
-pub use aggregator::Failures;
 pub use archipelago::{Archipelago, Progress};
 pub use checkpoint::Checkpoint;
 pub use front::FrontPoint;

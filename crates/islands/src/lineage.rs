@@ -36,13 +36,6 @@ pub struct Route {
     pub hops: Vec<Hop>,
 }
 
-impl Route {
-    /// The island on which it ends.
-    pub fn end(&self) -> usize {
-        self.hops.last().map_or(self.origin, |hop| hop.island)
-    }
-}
-
 impl std::fmt::Display for Route {
     /// As in `3>0>1`.
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -41,7 +41,6 @@ pub(crate) struct Epoch<'e> {
     pub signals: &'e Signals,
     /// Ends the epoch soon.
     pub pause: &'e AtomicBool,
-    pub keeps_step: bool,
     /// How long the run has been going.
     pub age: Duration,
     /// The generation with which a stop rule may end the run, and a time that the run surely reaches.
@@ -226,14 +225,14 @@ impl<'e, 'i, 'a> Scheduler<'e, 'i, 'a> {
             if wants_thread {
                 call_for_thread();
             }
-            let took = self.turn(island, limit);
+            let (took, keeps_step) = (self.turn(island, limit), island.keeps_step);
             let has_room = island.records.bytes() < self.room[island.index];
 
             board = self.lock();
             board.put_back(island, self.epoch, has_room);
             (board.work, board.longest_turn) = (board.work + took, board.longest_turn.max(took));
             if !self.is_gathering {
-                let is_ragged = board.threads > 1 && !self.epoch.keeps_step;
+                let is_ragged = board.threads > 1 && !keeps_step;
                 self.look_at_time(if is_ragged { board.longest_turn } else { Duration::ZERO });
             }
         }

@@ -5,7 +5,6 @@ mod totals;
 
 use archipel_core::Population;
 use archipel_core::evaluator::{Improvement, Note};
-pub use totals::Failures;
 pub(crate) use totals::Totals;
 
 use crate::clock::{Clock, Moment, end_of};

@@ -13,8 +13,8 @@ use crate::{Arrival, Model, Summary, Trace};
 const MOST_FAILURE_KINDS: usize = 32;
 
 /// The evaluations of a run that failed.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Failures {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Failures {
     /// How many there were.
     pub count: u64,
     /// How many of each kind, which is the first line of the cause.

@@ -1,4 +1,4 @@
-//! How far a run's records are certain, and how it ends.
+//! How far a run's records are certain, and when they end.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -7,8 +7,7 @@ use archipel_core::Error;
 use super::Archipelago;
 use crate::clock::{Clock, Moment, Time, end_of};
 use crate::island::End;
-use crate::result::Ending;
-use crate::{Observer, Reason, RunResult};
+use crate::{Observer, Reason};
 
 /// How a run's records ended.
 pub(crate) struct Finish {
@@ -107,44 +106,8 @@ impl Archipelago<'_> {
         Merged::Open
     }
 
-    fn has_read_budget(&self) -> bool {
+    pub(super) fn has_read_budget(&self) -> bool {
         self.islands.iter().any(|island| island.deme.has_read_budget())
-    }
-
-    pub(super) fn result(
-        &mut self,
-        finish: Finish,
-        observer: &mut dyn Observer,
-    ) -> Result<RunResult, Error> {
-        let (model, kept) = (self.model, self.aggregator.kept_members());
-        let all_count = self.islands.iter().all(|own| own.ends_run_at(&self.clock).is_none());
-        // An island's members are those of its last break. With none, it has what it scored.
-        let members = self.islands.iter().zip(&kept).zip(&self.aggregator.totals.islands);
-        let members = Vec::from_iter(members.map(|((island, kept), merged)| {
-            let is_finder = island.index == self.aggregator.totals.improved_on;
-            let has_begun =
-                island.deme.generations() > 0 && (merged.generations > 0 || all_count || is_finder);
-            kept.as_ref().or(has_begun.then(|| island.deme.members()))
-        }));
-        if !(finish.is_whole && model.measures_front(self.aggregator.totals.generation)) {
-            self.aggregator.measure_front(members.iter().copied().flatten());
-        }
-        self.aggregator.close_run(finish.is_whole, &self.clock, finish.time, observer);
-
-        let totals = &self.aggregator.totals;
-        let reason = if self.aggregator.has_reached_target() {
-            Reason::Target
-        } else if Some(totals.evaluations()) == model.stop.evaluations {
-            Reason::Evaluations
-        } else {
-            finish.reason
-        };
-        let seconds = (self.earlier + self.started.elapsed()).as_secs_f64();
-        let (islands, clock) = (&self.islands[..], &self.clock);
-        let mut result = Ending { model, seed: self.seed, totals, islands, clock, members }
-            .result(reason, seconds)?;
-        result.extras.read_budget = self.has_read_budget();
-        Ok(result)
     }
 }
 

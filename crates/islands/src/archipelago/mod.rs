@@ -1,5 +1,6 @@
 //! One run, an epoch at a time.
 
+mod ending;
 mod merging;
 
 use std::sync::Arc;
@@ -42,7 +43,6 @@ pub struct Archipelago<'a> {
     signals: Arc<Signals>,
     pause: Arc<AtomicBool>,
     may_continue: bool,
-    keeps_step: bool,
     /// What the islands do between two waits.
     work: Duration,
     /// The latest epochs in which no island could run. One may, so that the aggregator catches up.
@@ -105,7 +105,6 @@ impl<'a> Archipelago<'a> {
             signals,
             pause: Arc::default(),
             may_continue: false,
-            keeps_step: model.keeps_step(),
             work: Duration::ZERO,
             idle_epochs: 0,
             started,
@@ -221,7 +220,6 @@ impl<'a> Archipelago<'a> {
             clock,
             signals: &self.signals,
             pause: &self.pause,
-            keeps_step: self.keeps_step,
             age: self.started.elapsed(),
             horizon: self.aggregator.horizon().map(reached),
             mark,

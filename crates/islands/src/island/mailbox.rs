@@ -102,16 +102,6 @@ impl Mailbox {
         receivers.into_iter().map(mailbox).collect()
     }
 
-    #[inline]
-    pub fn forget_admitted(&mut self) {
-        self.admitted.clear();
-    }
-
-    /// Empties the channel, so that a checkpoint sees all that is under way.
-    pub fn collect(&mut self) {
-        self.waiting.extend(self.inbox.try_iter());
-    }
-
     pub fn save(&self) -> Vec<SavedSending> {
         let all = self.admitted.iter().chain(&self.waiting);
         all.map(|sending| sending.with(Packed::of(&sending.members))).collect()

@@ -69,9 +69,10 @@ pub(crate) struct Island<'a> {
     pub may_continue: bool,
     /// The time that a generation last took. It changes no result.
     pub pace: Duration,
+    /// Whether all islands end each generation at the same time.
+    pub keeps_step: bool,
     model: &'a Model,
     signals: Arc<Signals>,
-    keeps_step: bool,
     /// The least and the most that a generation costs, as its optimizer declares.
     costs: (u64, u64),
     /// The most that one has cost.
@@ -194,7 +195,7 @@ impl<'a> Island<'a> {
         }
         if is_whole {
             self.check_cost()?;
-            self.mailbox.forget_admitted();
+            self.mailbox.admitted.clear();
             self.record_break();
         }
         self.end = if self.deme.has_reached_target() {
@@ -258,7 +259,7 @@ impl<'a> Island<'a> {
 
     /// Takes in the channel's content, which [`save`](Self::save) cannot.
     pub fn collect_mail(&mut self) {
-        self.mailbox.collect();
+        self.mailbox.waiting.extend(self.mailbox.inbox.try_iter());
     }
 
     /// It at its last break, unless that is lost.
