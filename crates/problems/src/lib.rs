@@ -3,7 +3,6 @@
 //! This crate is a part of `archipel` and may change in any release. Depend on `archipel`.
 
 pub mod external;
-pub mod formats;
 pub mod grid;
 
 mod bbob;
@@ -22,6 +21,7 @@ mod testing;
 use archipel_core::Error;
 use archipel_core::kinds::{Kind, Source};
 
+pub use archipel_formats as formats;
 use formats::FormatError;
 pub use queens::attacked_queens;
 pub use sized::MOST_GENES;

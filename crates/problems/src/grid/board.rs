@@ -76,6 +76,12 @@ impl Board {
         self.members[unit * self.size + index].into()
     }
 
+    /// A mask of the digits that a unit lacks in a partly filled grid.
+    pub fn missing(&self, unit: usize, grid: &[Option<u8>]) -> u64 {
+        let present = self.members(unit).filter_map(|cell| grid[cell]);
+        present.fold(self.all_digits(), |mask, digit| mask & !(1 << digit))
+    }
+
     /// The number of the requirement that a place's unit holds a digit once.
     #[inline]
     pub fn requirement(&self, place: UnitPlace, digit: u8) -> usize {

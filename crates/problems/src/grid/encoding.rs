@@ -65,12 +65,7 @@ impl GridProblem {
 
         let permuted = encoding != "cells";
         let mut shape = if permuted {
-            let missing = |unit| {
-                let present = board.members(unit).filter_map(|cell| fixed[cell]);
-                set_bits(present.fold(board.all_digits(), |mask, digit| mask & !(1 << digit)))
-                    .map(u32::from)
-                    .collect()
-            };
+            let missing = |unit| set_bits(board.missing(unit, &fixed)).map(u32::from).collect();
             Shape::permuted_rows(&groups.clone().map(missing).collect::<Vec<_>>())
         } else {
             let lengths: Vec<usize> = groups.clone().map(|unit| free(unit).count()).collect();
@@ -118,15 +113,10 @@ impl GridProblem {
 
     /// Whether every row of the genome has an order that keeps to the candidates.
     fn can_keep_to_candidates(&self) -> Result<bool, Error> {
-        let (board, fixed) = (&self.layout.board, &self.layout.fixed);
-        let missing = self.layout.groups.clone().flat_map(|unit| {
-            (0..board.size as u8)
-                .filter(move |&digit| board.members(unit).all(|cell| fixed[cell] != Some(digit)))
-        });
-        let mut batch = Batch::from_numbers(
-            self.shape.clone(),
-            &[&missing.map(f64::from).collect::<Vec<_>>()],
-        )?;
+        let Layout { board, fixed, groups, .. } = &*self.layout;
+        let missing = groups.clone().flat_map(|unit| set_bits(board.missing(unit, fixed)));
+        let genes = Vec::from_iter(missing.map(f64::from));
+        let mut batch = Batch::from_numbers(self.shape.clone(), &[&genes])?;
         Ok(repair(&mut batch.get_mut(0), &mut Random::new(0)))
     }
 }

@@ -40,15 +40,10 @@ impl Kernel {
 
         let (mut units, mut members) = (Vec::new(), Vec::new());
         for unit in (0..board.units()).filter(|unit| !(permuted && layout.groups.contains(unit))) {
-            let fixed = board.members(unit).filter_map(|cell| layout.fixed[cell]);
-            let fixed = fixed.fold(0u64, |mask, digit| mask | 1 << digit);
-            members.extend(
-                board
-                    .members(unit)
-                    .filter(|&cell| layout.fixed[cell].is_none())
-                    .map(|cell| slots[cell]),
-            );
-            units.push((fixed, (board.size - fixed.count_ones() as usize) as u8));
+            let missing = board.missing(unit, &layout.fixed);
+            let free = board.members(unit).filter(|&cell| layout.fixed[cell].is_none());
+            members.extend(free.map(|cell| slots[cell]));
+            units.push((board.all_digits() & !missing, missing.count_ones() as u8));
         }
         let signs = board
             .puzzle

@@ -12,7 +12,7 @@ mod moves;
 mod rebuild;
 mod rules;
 
-use archipel_core::kinds::{Arguments, Domain, Fallback, Kind, Parameter, Specification, Value};
+use archipel_core::kinds::{Arguments, Domain, Kind, Parameter, Value, optional};
 use archipel_core::{Error, Instance};
 
 pub use encoding::GridProblem;
@@ -26,17 +26,11 @@ use crate::formats::{
 };
 use crate::in_file;
 
-const PUZZLES: Parameter = Specification::parameter(
-    "puzzles",
-    Domain::TEXTS,
-    Fallback::Absent,
-    "puzzles written in the study",
-);
+const PUZZLES: Parameter = optional("puzzles", Domain::TEXTS, "puzzles written in the study");
 
-const PAIRS: Parameter = Specification::parameter(
+const PAIRS: Parameter = optional(
     "pairs",
     Domain::Other("less or greater", |value| pair_order(value).map(|_| value.clone())),
-    Fallback::Absent,
     "in a list of pairs, what the first cell is beside the second",
 );
 

@@ -69,9 +69,7 @@ impl Rebuild {
     fn make_whole(&self, grid: &[Option<u8>], genome: &mut GenomeMut<'_>) {
         let (board, rows) = (&self.layout.board, genome.shape().rows().unwrap_or_default());
         for (unit, genes) in self.layout.groups.clone().zip(rows) {
-            let present = board.members(unit).filter_map(|cell| grid[cell]);
-            let mut missing =
-                set_bits(present.fold(board.all_digits(), |mask, digit| mask & !(1 << digit)));
+            let mut missing = set_bits(board.missing(unit, grid));
             for gene in genes.clone() {
                 let digit = grid[usize::from(self.layout.cells[gene])].or_else(|| missing.next());
                 genome.set_integer(gene, digit.unwrap_or_default().into());
