@@ -101,10 +101,13 @@ pub trait Problem: Any + Send + Sync {
         Ok(solution.to_vec())
     }
 
-    /// The fitness of what [`solution`](Self::solution) returned. If you override that, override
-    /// this or [`genes`](Self::genes) too.
+    /// The fitness of what [`solution`](Self::solution) returned; with several objectives, the
+    /// first. If you override that method, override this or [`genes`](Self::genes) too.
     fn rescore(&self, solution: &[f64]) -> Result<f64, Error> {
-        score_genes(self, &self.genes(solution)?)
+        let (genes, description) = (self.genes(solution)?, self.describe());
+        let mut scores = Scores::new(1, description.score_length());
+        self.evaluate(&Batch::from_numbers(description.shape, &[&genes])?, &mut scores)?;
+        scores.failures.pop().map_or(Ok(scores.numbers[0]), |own| Err(Error::new(own.cause)))
     }
 
     /// The values that a study's `encoding` can take, the default first. Most problems have none.
@@ -117,17 +120,6 @@ pub trait Problem: Any + Send + Sync {
     fn encoded(&self, encoding: &str, propagate: bool) -> Result<Arc<dyn Problem>, Error> {
         let _ = propagate;
         Err(Error::new(format!("this problem has no encoding `{encoding}`")))
-    }
-}
-
-/// The fitness of the genome with these genes; with several objectives, the first.
-fn score_genes(problem: &(impl Problem + ?Sized), genes: &[f64]) -> Result<f64, Error> {
-    let description = problem.describe();
-    let mut scores = Scores::new(1, description.score_length());
-    problem.evaluate(&Batch::from_numbers(description.shape, &[genes])?, &mut scores)?;
-    match scores.failures.pop() {
-        Some(failure) => Err(Error::new(failure.cause)),
-        None => Ok(scores.numbers[0]),
     }
 }
 

@@ -263,11 +263,3 @@ impl Shape {
         }
     }
 }
-
-impl Width {
-    /// How the genes of `shape` are stored.
-    #[inline(always)]
-    pub fn of(shape: &Shape) -> Self {
-        shape.width
-    }
-}

@@ -16,6 +16,12 @@ pub enum Width {
 }
 
 impl Width {
+    /// How the genes of `shape` are stored.
+    #[inline(always)]
+    pub fn of(shape: &super::Shape) -> Self {
+        shape.width
+    }
+
     pub(super) fn holding(max: usize) -> Self {
         match max {
             0..=0xFF => Self::Byte,

@@ -4,6 +4,8 @@
 //! selection schemes used in genetic algorithms", 1991). Linear ranking is Baker's (1985), and
 //! truncation Mühlenbein and Schlierkamp-Voosen's (1993).
 
+use std::hint::select_unpredictable;
+
 use super::tournament::Tournament;
 use super::{Context, Selection, room};
 use crate::kinds::{Kind, Parameter};
@@ -24,12 +26,6 @@ fn draws<'a>(count: usize, context: &'a mut Context<'_>) -> &'a [u32] {
     let words = room(&mut context.scratch.words, count.div_ceil(2));
     context.random.fill(words);
     &bytemuck::cast_slice(words)[..count]
-}
-
-/// The better of two members, the first on a tie.
-#[inline(always)]
-fn better(costs: &[f64], first: usize, second: usize) -> usize {
-    std::hint::select_unpredictable(costs[second] < costs[first], second, first)
 }
 
 /// Fitness-proportionate selection (Holland, "Adaptation in Natural and Artificial Systems", 1975).
@@ -190,8 +186,8 @@ impl Selection for Rank {
         let opponents = draws(parents.len(), context);
         for (winner, &draw) in parents.iter_mut().zip(opponents) {
             let opponent = scale(draw, costs.len() as u32 + 1) as usize;
-            *winner =
-                better(costs, *winner, if opponent < costs.len() { opponent } else { *winner });
+            let opponent = if opponent < costs.len() { opponent } else { *winner };
+            *winner = select_unpredictable(costs[opponent] < costs[*winner], opponent, *winner);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::Level;
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{Avx2, Avx512, Simd};
+use fearless_simd::Simd;
 pub use fearless_simd::{dispatch as dispatch_with_token, prelude, u8x32, u8x64, u64x4};
 pub use transpose::transpose;
 
@@ -23,24 +23,10 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var(CAP_VARIABL
     _ => Level::new(),
 });
 
-/// The level in use.
+/// The level in use. Its AVX-512 includes the extensions that came with Ice Lake and Zen 4.
 #[inline(always)]
 pub fn level() -> Level {
     *LEVEL
-}
-
-/// The proof that AVX2 may be used, if the level in use includes it.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(crate) fn avx2() -> Option<Avx2> {
-    level().as_avx2()
-}
-
-/// The proof that AVX-512 may be used, with the extensions that came with Ice Lake and Zen 4.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(crate) fn avx512() -> Option<Avx512> {
-    level().as_avx512()
 }
 
 /// Call this in a loop whose every pass fills a vector already. It keeps the compiler from

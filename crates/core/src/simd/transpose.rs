@@ -13,7 +13,7 @@ const BLOCK: usize = size_of::<Block>();
 #[inline(always)]
 pub fn transpose<const LANES: usize>(genomes: &[u8], rows: &mut [[u8; LANES]]) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(simd) = super::avx2() {
+    if let Some(simd) = super::level().as_avx2() {
         return avx2::transpose(simd, genomes, rows);
     }
     plain(genomes, rows);

@@ -37,7 +37,7 @@ impl Crossover for BoundedSbx {
         let Context { random, scratch, .. } = context;
         let Some(bounds) = Bounds::of(parents.shape(), &mut scratch.reals) else {
             return cross_variables(parents, matings, children, random, |a, b, draw| {
-                let site = Site::new((a, b), (0.0, 1.0), draw as u32);
+                let site = Site { parents: (a, b), bounds: (0.0, 1.0), draw: draw as u32 };
                 let spread = || self.spread(site.widest_spread(), site.draw);
                 if site.is_crossed() { site.child(spread()) } else { a }
             });
@@ -114,11 +114,6 @@ struct Site {
 
 impl Site {
     #[inline(always)]
-    fn new(parents: (f64, f64), bounds: (f64, f64), draw: u32) -> Self {
-        Self { parents, bounds, draw }
-    }
-
-    #[inline(always)]
     fn is_crossed(self) -> bool {
         self.draw & 1 == 0
     }
@@ -163,8 +158,10 @@ fn sites(
     row(mating.first).zip(row(mating.second)).zip(bounds).zip(draws.as_chunks::<4>().0).map(
         #[inline(always)]
         move |(((first, second), (low, high)), draws)| {
-            std::array::from_fn(|lane| {
-                Site::new((first[lane], second[lane]), (low[lane], high[lane]), draws[lane])
+            std::array::from_fn(|lane| Site {
+                parents: (first[lane], second[lane]),
+                bounds: (low[lane], high[lane]),
+                draw: draws[lane],
             })
         },
     )

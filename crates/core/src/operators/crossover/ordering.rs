@@ -30,15 +30,17 @@ pub(super) fn order_kernels(shape: &Shape) -> Vec<Box<dyn Crossover>> {
     if *shape != Shape::permutation(shape.length()) {
         return Vec::new();
     }
+    #[cfg(target_arch = "x86_64")]
+    let (avx2, avx512) = (crate::simd::level().as_avx2(), crate::simd::level().as_avx512());
     let kernels: [Option<Box<dyn Crossover>>; 2] = match shape.length() {
         #[cfg(target_arch = "x86_64")]
         2..=256 => [
-            crate::simd::avx2().map(|simd| Box::new(super::order_avx2::Order(simd)) as _),
-            crate::simd::avx512().map(|simd| Box::new(super::order_avx512::Order(simd)) as _),
+            avx2.map(|simd| Box::new(super::order_avx2::Order(simd)) as _),
+            avx512.map(|simd| Box::new(super::order_avx512::Order(simd)) as _),
         ],
         #[cfg(target_arch = "x86_64")]
         257..=super::order_long::MOST_GENES => {
-            [None, crate::simd::avx512().map(|simd| Box::new(super::order_long::Order(simd)) as _)]
+            [None, avx512.map(|simd| Box::new(super::order_long::Order(simd)) as _)]
         }
         _ => [None, None],
     };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::genome::{Batch, Genes, Shape};
-use crate::kinds::{Arguments, Domain, Fallback, Parameter, Specification};
+use crate::kinds::{Arguments, Domain, Fallback, Parameter, Specification, optional};
 use crate::operators::{Chance, Context};
 use crate::random::split;
 use crate::{Error, Random};
@@ -20,10 +20,9 @@ pub(super) const PER: Parameter = Specification::parameter(
 );
 
 /// It stands before [`RATE`], whose default follows from it.
-pub(super) const CHANGES: Parameter = Specification::parameter(
+pub(super) const CHANGES: Parameter = optional(
     "changes",
     Domain::Real(0.0, 1e8),
-    Fallback::Absent,
     "in place of `rate`: the mean number of changes to a child",
 );
 
@@ -38,7 +37,7 @@ pub(super) const RATE: Parameter = Specification::parameter(
 );
 
 fn changes(arguments: &Arguments) -> Option<f64> {
-    arguments.get("changes").map(|_| arguments.real("changes"))
+    arguments.get("changes")?.as_real()
 }
 
 pub(super) struct Sites {
