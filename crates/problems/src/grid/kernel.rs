@@ -1,6 +1,7 @@
 //! Counts the conflicts of many grids at once, one in each lane of a vector.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use archipel_core::genome::Batch;
 use archipel_core::genome::raw::Raw;
@@ -13,17 +14,34 @@ use super::encoding::Layout;
 const MOST_LANES: usize = 64;
 /// Fewer genomes than this are scored one by one.
 const FEWEST_IN_LANES: usize = 3;
+/// One shuffle looks among so many digits.
+const PAGE: usize = 16;
 
 /// The puzzle's rules in terms of *slots*: the genes, then a constant slot for each digit.
 pub(super) struct Kernel {
     size: usize,
     genes: usize,
-    /// For each unit that can have a surplus: its fixed digits, and how many genes it has.
-    units: Vec<(u64, u8)>,
-    /// Those genes, unit after unit.
+    /// Those that can have a surplus.
+    units: Vec<Unit>,
+    /// Their genes, unit after unit.
     members: Vec<u16>,
+    /// For each page of digits, its first, and what the units lack of it.
+    pages: Vec<(u8, Vec<Wanted>)>,
     /// The smaller and the greater slot of each inequality.
     signs: Vec<(u16, u16)>,
+}
+
+struct Unit {
+    /// The digits that its givens lack. It has a gene for each.
+    missing: u64,
+    members: Range<usize>,
+}
+
+/// Up to eight of a unit's missing digits.
+struct Wanted {
+    /// A bit of its own for each of them, and 0 for the page's other digits.
+    bits: [u8; PAGE],
+    members: Range<usize>,
 }
 
 thread_local! {
@@ -40,17 +58,23 @@ impl Kernel {
 
         let (mut units, mut members) = (Vec::new(), Vec::new());
         for unit in (0..board.units()).filter(|unit| !(permuted && layout.groups.contains(unit))) {
-            let missing = board.missing(unit, &layout.fixed);
+            let (missing, first) = (board.missing(unit, &layout.fixed), members.len());
             let free = board.members(unit).filter(|&cell| layout.fixed[cell].is_none());
             members.extend(free.map(|cell| slots[cell]));
-            units.push((board.all_digits() & !missing, missing.count_ones() as u8));
+            units.push(Unit { missing, members: first..members.len() });
         }
+        // Of several pages, each keeps its last entry for the digits of the others.
+        let length = if board.size <= PAGE { PAGE } else { PAGE - 1 };
+        let page = |first: usize| {
+            (first as u8, units.iter().flat_map(|unit| unit.wanted(first, length)).collect())
+        };
+        let pages = (0..board.size).step_by(length).map(page).collect();
         let signs = board
             .puzzle
             .less_than
             .iter()
             .map(|&(smaller, greater)| (slots[smaller], slots[greater]));
-        Self { size: board.size, genes, units, members, signs: signs.collect() }
+        Self { size: board.size, genes, units, members, pages, signs: signs.collect() }
     }
 
     pub fn count_conflicts(&self, batch: &Batch, scores: &mut [f64]) {
@@ -58,21 +82,17 @@ impl Kernel {
             (batch.buffer::<u8>(), batch.stride::<u8>(), scores);
         if scores.len() >= FEWEST_IN_LANES {
             SCRATCH.with_borrow_mut(|scratch| {
-                // Room for the digits of every slot, and two bytes of sets.
-                let scratch = room(scratch, 3 * MOST_LANES * (stride + self.size));
-                while scores.len() >= FEWEST_IN_LANES {
-                    let is_wide = scores.len() > MOST_LANES / 2;
+                // Room for the digits of every slot, and for their places in a page.
+                let scratch = room(scratch, 2 * MOST_LANES * (stride + self.size));
+                vectorised!(simd => while scores.len() >= FEWEST_IN_LANES {
                     let count = scores.len().min(MOST_LANES);
                     let own = scores.split_off_mut(..count).unwrap_or_default();
-                    let group = genomes.split_off(..count * stride).unwrap_or_default();
-                    let group = (group, stride);
-                    vectorised!(simd => match (is_wide, self.size) {
-                        (false, ..=8) => self.count_group::<_, u8x32<_>, 32, 1>(simd, group, scratch, own),
-                        (false, _) => self.count_group::<_, u8x32<_>, 32, 2>(simd, group, scratch, own),
-                        (true, ..=8) => self.count_group::<_, u8x64<_>, 64, 1>(simd, group, scratch, own),
-                        (true, _) => self.count_group::<_, u8x64<_>, 64, 2>(simd, group, scratch, own),
-                    });
-                }
+                    let group = (genomes.split_off(..count * stride).unwrap_or_default(), stride);
+                    match count {
+                        ..=32 => self.count_group::<_, u8x32<_>, 32>(simd, group, scratch, own),
+                        _ => self.count_group::<_, u8x64<_>, 64>(simd, group, scratch, own),
+                    }
+                });
             });
         }
         for (score, genes) in scores.iter_mut().zip(genomes.chunks_exact(stride)) {
@@ -80,31 +100,21 @@ impl Kernel {
         }
     }
 
-    /// Each unit's fixed digits and its genes.
-    #[inline(always)]
-    fn units(&self) -> impl Iterator<Item = (u64, &[u16])> {
-        let mut members = &self.members[..];
-        self.units.iter().map(move |&(fixed, genes)| {
-            (fixed, members.split_off(..genes.into()).unwrap_or_default())
-        })
-    }
-
     fn count_one(&self, genes: &[u8]) -> usize {
-        let missing = |(fixed, own): (u64, &[u16])| {
-            let present = own.iter().fold(fixed, |set, &gene| set | 1 << genes[usize::from(gene)]);
-            self.size - present.count_ones() as usize
+        let lacking = |Unit { missing, members }: &Unit| {
+            let own = self.members[members.clone()].iter().map(|&gene| genes[usize::from(gene)]);
+            own.fold(*missing, |set, digit| set & !(1 << digit)).count_ones() as usize
         };
         let digit =
             |slot: usize| slot.checked_sub(self.genes).unwrap_or_else(|| genes[slot].into());
         let is_broken =
             |&&(smaller, greater): &&(u16, u16)| digit(smaller.into()) >= digit(greater.into());
-        self.units().map(missing).sum::<usize>() + self.signs.iter().filter(is_broken).count()
+        self.units.iter().map(lacking).sum::<usize>() + self.signs.iter().filter(is_broken).count()
     }
 
-    /// Scores up to `LANES` genomes, which is what a vector `V` holds. A set of digits is taken
-    /// `BYTES` bytes at a time.
+    /// Scores up to `LANES` genomes, which is what a vector `V` holds.
     #[inline(always)]
-    fn count_group<S: Simd, V, const LANES: usize, const BYTES: usize>(
+    fn count_group<S: Simd, V, const LANES: usize>(
         &self,
         simd: S,
         (genomes, stride): (&[u8], usize),
@@ -114,46 +124,42 @@ impl Kernel {
         V: SimdInt<S, Element = u8, Array = [u8; LANES], ByteVector = V>
             + SimdWiden<S, Widened: SimdInt<S, Element = u16>>,
     {
-        let (digits, sets) = scratch.split_at_mut(LANES * (stride + self.size));
-        let digits = digits.as_chunks_mut::<LANES>().0;
+        let (digits, spare) = scratch.as_chunks_mut::<LANES>().0.split_at_mut(stride + self.size);
         transpose(genomes, &mut digits[..stride]);
-        let sets = &mut sets.as_chunks_mut::<LANES>().0.as_chunks_mut::<BYTES>().0[..self.genes];
         let zero = V::splat(simd, 0);
-        let bit_of = V::load_array(simd, const { bits_of_digits() });
 
-        // The rules that hold: each digit that a unit has, and each inequality.
-        let (mut kept, mut pending, mut most_pending) = (zero.widen(), zero, 0);
-        for first in (0..self.size).step_by(8 * BYTES) {
-            for (set, &digits) in sets.iter_mut().zip(&*digits) {
-                for (byte, set) in set.iter_mut().enumerate() {
-                    let places = V::load_array(simd, digits) - (first + 8 * byte) as u8;
-                    *set =
-                        bit_of.swizzle_dyn_within_blocks(places.min(V::splat(simd, 8))).to_array();
+        // The rules that hold: each missing digit that a unit has, and each inequality.
+        let mut kept = zero.widen();
+        for (first, wanted) in &self.pages {
+            let mut places = &*digits;
+            if self.pages.len() > 1 {
+                for (places, &digits) in spare.iter_mut().zip(&digits[..self.genes]) {
+                    let last = V::splat(simd, PAGE as u8 - 1);
+                    *places = (V::load_array(simd, digits) - *first).min(last).to_array();
                 }
+                places = spare;
             }
-            for (fixed, own) in self.units() {
-                let mut present = [zero; BYTES];
-                for (byte, present) in present.iter_mut().enumerate() {
-                    *present = V::splat(simd, (fixed >> (first + 8 * byte)) as u8);
-                }
-                for &gene in own {
-                    for (present, &set) in present.iter_mut().zip(&sets[usize::from(gene)]) {
-                        *present |= V::load_array(simd, set);
+            for wanted in wanted.chunks(usize::from(u8::MAX) / 8) {
+                let mut found = zero;
+                for Wanted { bits, members } in wanted {
+                    let bits = V::block_splat(V::Block::from_slice(simd, bits));
+                    let mut present = zero;
+                    for &gene in &self.members[members.clone()] {
+                        present |= bits.swizzle_dyn_within_blocks(V::load_array(
+                            simd,
+                            places[usize::from(gene)],
+                        ));
                     }
+                    found += present.count_ones();
                 }
-                for present in present {
-                    pending += present.count_ones();
-                }
-                most_pending += 8 * BYTES;
-                if most_pending + 8 * BYTES > u8::MAX.into() {
-                    (kept, pending, most_pending) = (add(kept, pending), zero, 0);
-                }
+                kept = add(kept, found);
             }
         }
-        kept = add(kept, pending);
 
-        for (slot, digit) in digits[self.genes..].iter_mut().zip(0..self.size as u8) {
-            *slot = [digit; LANES];
+        if !self.signs.is_empty() {
+            for (slot, digit) in digits[self.genes..].iter_mut().zip(0..self.size as u8) {
+                *slot = [digit; LANES];
+            }
         }
         for signs in self.signs.chunks(u8::MAX.into()) {
             let mut holding = zero;
@@ -165,13 +171,27 @@ impl Kernel {
             kept = add(kept, holding);
         }
 
-        let rules = (self.units.len() * self.size + self.signs.len()) as i32;
+        let rules = (self.members.len() + self.signs.len()) as i32;
         let mut totals = [0; LANES];
         kept.0.store_slice(&mut totals[..LANES / 2]);
         kept.1.store_slice(&mut totals[LANES / 2..]);
         for (score, &kept) in scores.iter_mut().zip(&totals) {
             *score = (rules - i32::from(kept)).into();
         }
+    }
+}
+
+impl Unit {
+    /// Its missing digits among so many from `first` on.
+    fn wanted(&self, first: usize, length: usize) -> Vec<Wanted> {
+        let places =
+            Vec::from_iter((0..length).filter(|place| self.missing >> first >> place & 1 == 1));
+        let wanted = |places: &[usize]| {
+            let mut bits = [0; PAGE];
+            places.iter().zip(0..).for_each(|(&place, bit)| bits[place] = 1 << bit);
+            Wanted { bits, members: self.members.clone() }
+        };
+        places.chunks(8).map(wanted).collect()
     }
 }
 
@@ -183,14 +203,4 @@ fn add<S: Simd, V: SimdWiden<S>>(
 ) -> (V::Widened, V::Widened) {
     let (low, high) = counts.widen();
     (totals.0 + low, totals.1 + high)
-}
-
-/// For each block of a vector, the bit of each of eight digits and then no bit.
-const fn bits_of_digits<const LANES: usize>() -> [u8; LANES] {
-    let (mut bits, mut lane) = ([0; LANES], 0);
-    while lane < LANES {
-        bits[lane] = 1u8.unbounded_shl(lane as u32 % 16);
-        lane += 1;
-    }
-    bits
 }
