@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use archipel_analysis::{critical_difference, friedman, mean_ranks};
-use archipel_report::{Report, pictured_islands};
-use archipel_results::{FolderRuns, RunSummary, Slot};
+use archipel_report::{BestSetting, Comparison, Ranking, Report, pictured_islands};
+use archipel_results::{FolderRuns, Slot};
 use archipel_runner::Runner;
 use archipel_study::{Failure, Phase, Registry};
 use pyo3::prelude::*;
@@ -15,14 +14,7 @@ use crate::errors::exception;
 /// A folder's best settings, and their runs.
 #[pyclass(module = "archipel._engine")]
 pub struct Selection {
-    /// The phase that `compare` judges.
-    #[pyo3(get)]
-    phase: String,
-    #[pyo3(get)]
-    unfinished: bool,
-    /// The id of each algorithm's best setting.
-    #[pyo3(get)]
-    best_settings: BTreeMap<String, String>,
+    comparison: Comparison,
     results: FolderRuns,
 }
 
@@ -31,25 +23,35 @@ impl Selection {
     #[new]
     fn new(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
         let (comparison, results) = py.detach(|| Report::with_runs(&folder)).map_err(exception)?;
-        let best = comparison.best_settings.into_iter();
-        Ok(Self {
-            phase: comparison.phase.name().to_owned(),
-            unfinished: comparison.unfinished,
-            best_settings: best.map(|own| (own.algorithm, own.setting)).collect(),
-            results,
-        })
+        Ok(Self { comparison, results })
     }
 
-    /// The id of a best setting's middle run, or of the better of the middle two.
+    /// The phase that `compare` judges.
+    #[getter]
+    fn phase(&self) -> &'static str {
+        self.comparison.phase.name()
+    }
+
+    #[getter]
+    fn unfinished(&self) -> bool {
+        self.comparison.unfinished
+    }
+
+    /// The id of each algorithm's best setting.
+    #[getter]
+    fn best_settings(&self) -> BTreeMap<String, String> {
+        let all = self.comparison.best_settings.iter();
+        all.map(|best| (best.algorithm.clone(), best.setting.clone())).collect()
+    }
+
+    /// The id of a best setting's median run.
     fn median_run(&self, phase: &str, algorithm: &str, instance: &str) -> Option<String> {
-        let mut runs = self.runs(phase, algorithm, instance)?.to_vec();
-        runs.sort_by(|a, b| a.observation.order(&b.observation));
-        Some(runs[(runs.len() - 1) / 2].id.to_string())
+        Some(self.results.median_run(self.slot(phase, algorithm, instance)?)?.id.to_string())
     }
 
     /// The id of a best setting's first run.
     fn first_run(&self, phase: &str, algorithm: &str, instance: &str) -> Option<String> {
-        Some(self.runs(phase, algorithm, instance)?[0].id.to_string())
+        Some(self.results.group(self.slot(phase, algorithm, instance)?).first()?.id.to_string())
     }
 
     /// What a run's islands did, as JSON, if it has several. A run of a built-in problem that
@@ -72,40 +74,30 @@ impl Selection {
         Ok(py.detach(read).map_err(exception)?.map(|data| data.to_string()))
     }
 
-    /// The algorithms' mean ranks, Nemenyi's critical difference, and on how many of the instances
-    /// they rest: those that all have run. Nothing, without two algorithms and such an instance.
+    /// The algorithms' mean ranks, Nemenyi's critical difference, and the number and the name of
+    /// the units that they rest on. Nothing, where the report would have no critical difference.
     fn mean_ranks(
         &self,
         phase: &str,
         algorithms: Vec<String>,
         instances: Vec<String>,
-    ) -> Option<(Vec<f64>, f64, usize)> {
-        let ranks_on = |instance: &String| {
-            let sample = |algorithm: &String| {
-                let runs = self.runs(phase, algorithm, instance)?;
-                Some(vec![Vec::from_iter(runs.iter().map(|run| run.observation))])
-            };
-            Some(mean_ranks(&algorithms.iter().map(sample).collect::<Option<Vec<_>>>()?))
-        };
-        let ranks: Vec<Vec<f64>> = instances.iter().filter_map(ranks_on).collect();
-        (algorithms.len() > 1 && !ranks.is_empty()).then(|| {
-            let difference = critical_difference(algorithms.len(), ranks.len());
-            (friedman(&ranks).mean_ranks, difference, ranks.len())
-        })
+    ) -> Option<(Vec<f64>, f64, usize, &'static str)> {
+        let settings: Vec<_> =
+            algorithms.iter().map(|name| self.best(name)).collect::<Option<_>>()?;
+        let ranking = Ranking::among(&self.results, &settings, Phase::named(phase)?, &instances)?;
+        Some((ranking.mean_ranks, ranking.critical_difference?, ranking.instances, ranking.unit))
     }
 }
 
 impl Selection {
-    /// The runs of an algorithm's best setting on an instance, if it has any.
-    fn runs(&self, phase: &str, algorithm: &str, instance: &str) -> Option<&[RunSummary]> {
-        let (manifest, id) = (&self.results.manifest, self.best_settings.get(algorithm)?);
-        let phase = [Phase::Search, Phase::Confirm].into_iter().find(|own| own.name() == phase)?;
-        let algorithm = manifest.algorithms.iter().position(|own| own.name == algorithm)?;
-        let setting =
-            manifest.algorithms[algorithm].settings.iter().position(|own| own.id == *id)?;
-        let mut instances = manifest.instances.iter().filter(|entry| entry.phase == phase);
-        let instance = instances.position(|entry| entry.name == instance)?;
-        let slot = Slot { phase, algorithm, setting, instance, replicate: 1 };
-        Some(self.results.group(slot)).filter(|runs| !runs.is_empty())
+    fn best(&self, algorithm: &str) -> Option<&BestSetting> {
+        self.comparison.best_settings.iter().find(|best| best.algorithm == algorithm)
+    }
+
+    /// The first replicate of an algorithm's best setting on an instance.
+    fn slot(&self, phase: &str, algorithm: &str, instance: &str) -> Option<Slot> {
+        let phase = Phase::named(phase)?;
+        let mut instances = self.results.manifest.instances.iter().filter(|own| own.phase == phase);
+        Some(self.best(algorithm)?.slot(phase, instances.position(|own| own.name == instance)?))
     }
 }

@@ -167,6 +167,21 @@ def test_mean_ranks_are_those_of_the_algorithms_shown():
     assert drawn.axes[0].get_title().endswith("6 instances; critical difference 1.35")
 
 
+def test_the_numbers_of_a_bbob_function_are_one_unit_as_in_the_report():
+    sizes = {"large": 290, "small": 6, "medium": 40}
+    problem = {"kind": "bbob", "function": [1, 2, 3, 4, 5, 6], "size": 2, "number": [1, 2]}
+    results = run(problem, **{name: {"population": size} for name, size in sizes.items()})
+    drawn = results.plot("critical-difference")
+    # Twelve units would give 0.96.
+    assert drawn.axes[0].get_title() == "Mean rank on 6 functions; critical difference 1.35"
+    report = " ".join(str(results).split())
+    assert "The critical difference is 1.35." in report
+    assert all(text.replace("(", "").replace(")", "") in report for text in texts(drawn))
+    two_functions_less = list(results.summary.instance.unique()[4:])
+    with pytest.raises(ValueError, match="3 algorithms and 6 instances"):
+        results.plot("critical-difference", instances=two_functions_less)
+
+
 def test_the_front_is_that_of_all_runs_or_of_the_one_asked_for():
     results = run({"kind": "zdt1", "size": 3}, a={"population": 20})
     [line] = heights(results.plot("fronts"))

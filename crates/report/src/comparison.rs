@@ -62,9 +62,7 @@ impl Comparison {
 
     /// The first replicate of one of the best settings on one of the instances.
     pub(crate) fn slot(&self, best: usize, instance: usize) -> Slot {
-        let (algorithm, setting) = self.best_settings[best].place;
-        let instance = self.instance_places[instance];
-        Slot { phase: self.phase, algorithm, setting, instance, replicate: 1 }
+        self.best_settings[best].slot(self.phase, self.instance_places[instance])
     }
 }
 
@@ -90,6 +88,12 @@ pub struct BestSetting {
 }
 
 impl BestSetting {
+    /// Its first replicate on the instance at this place among those of a phase.
+    pub fn slot(&self, phase: Phase, instance: usize) -> Slot {
+        let (algorithm, setting) = self.place;
+        Slot { phase, algorithm, setting, instance, replicate: 1 }
+    }
+
     /// How it did on one of [`Comparison::instances`].
     pub fn result(&self, instance: usize) -> Option<&InstanceResult> {
         self.results[instance].as_ref()

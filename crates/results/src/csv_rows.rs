@@ -148,10 +148,7 @@ impl CsvRows {
     }
 
     pub fn phase(&self) -> Result<Phase, Failure> {
-        self.parse("phase", "search or confirm", |text| {
-            let phases = [Phase::Search, Phase::Confirm];
-            phases.into_iter().find(|phase| text.eq_ignore_ascii_case(phase.name()))
-        })
+        self.parse("phase", "search or confirm", Phase::named)
     }
 
     /// The cell as `read` takes it. `expected` says what it should have been.

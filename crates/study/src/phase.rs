@@ -13,6 +13,11 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// The phase with this [`name`](Self::name), in any case.
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Search, Self::Confirm].into_iter().find(|own| name.eq_ignore_ascii_case(own.name()))
+    }
+
     /// What the `phase` column shows.
     pub fn name(self) -> &'static str {
         match self {

@@ -12,9 +12,6 @@ from .choice import BestSettings, Request
 from .folder import UnavailableError
 from .style import COLOURS, InlineFigure, Plot, literal
 
-FEWEST_ALGORITHMS = 3
-FEWEST_INSTANCES = 6
-
 
 def groups_within(ranks: Sequence[float], difference: float) -> list[tuple[int, int]]:
     """The first and last index of each largest group of sorted ranks that do not differ."""
@@ -29,12 +26,12 @@ def groups_within(ranks: Sequence[float], difference: float) -> list[tuple[int, 
 def critical_difference(request: Request) -> list[Plot]:
     best = BestSettings(request, every_instance=True)
     found = best.folder.selection.mean_ranks(best.phase, best.algorithms, best.instances)
-    means, difference, instances = found or ([], 0.0, 0)
-    count = len(means)
-    if count < FEWEST_ALGORITHMS or instances < FEWEST_INSTANCES:
+    if not found:
         raise UnavailableError(
-            f"it needs {FEWEST_ALGORITHMS} algorithms and {FEWEST_INSTANCES} instances"
+            "it needs 3 algorithms and 6 instances; in `bbob`, a function in one size is one"
         )
+    means, difference, units, unit = found
+    count = len(means)
     ranked = sorted(zip(best.algorithms, means, strict=True), key=lambda pair: pair[1])
     ranks = sorted(means)
     groups = groups_within(ranks, difference)
@@ -64,7 +61,7 @@ def critical_difference(request: Request) -> list[Plot]:
     panel.spines["top"].set_visible(True)
     panel.xaxis.tick_top()
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
-    panel.set_title(f"Mean rank on {instances} instances; critical difference {difference:.2f}")
+    panel.set_title(f"Mean rank on {units} {unit}s; critical difference {difference:.2f}")
     caption = (
         "Rank 1 is the best. A bar joins algorithms that are closer than the critical difference, "
         f"so that Nemenyi's test at 5% cannot tell them apart. {best.source()}"

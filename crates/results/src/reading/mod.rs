@@ -14,6 +14,7 @@ pub(crate) mod objectives;
 
 use std::path::{Path, PathBuf};
 
+use archipel_analysis::Observation;
 use archipel_study::Failure;
 
 pub use distinct::DistinctInstances;
@@ -82,5 +83,17 @@ impl FolderRuns {
         let key = |slot: Slot| (slot.phase as u8, slot.algorithm, slot.setting, slot.instance);
         let rest = &self.runs[self.runs.partition_point(|run| key(run.slot) < key(slot))..];
         &rest[..rest.partition_point(|run| key(run.slot) == key(slot))]
+    }
+
+    /// The middle run of that group, or the better of the middle two.
+    pub fn median_run(&self, slot: Slot) -> Option<RunSummary> {
+        let mut runs = self.group(slot).to_vec();
+        runs.sort_by(|a, b| a.observation.order(&b.observation));
+        runs.get(runs.len().saturating_sub(1) / 2).copied()
+    }
+
+    /// How each run of that group ended.
+    pub fn observations(&self, slot: Slot) -> Vec<Observation> {
+        self.group(slot).iter().map(|run| run.observation).collect()
     }
 }

@@ -26,9 +26,7 @@ pub(super) fn add(
     let drawn = Vec::from_iter(thinned(points, room.front_points * comparison.best_settings.len()));
     for series in 0..comparison.best_settings.len() {
         let slot = comparison.slot(series, instance);
-        let mut runs = results.group(slot).to_vec();
-        runs.sort_by(|a, b| a.observation.order(&b.observation));
-        let Some(run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
+        let Some(run) = &results.median_run(slot) else { continue };
         let own = drawn.iter().filter(|point| point.run.slot.algorithm == slot.algorithm);
         let merged = |MergedPoint { run, objectives, solution }: &&MergedPoint| {
             point(run, objectives, solution.clone())
