@@ -99,7 +99,7 @@ impl Run {
         };
         let summary = runner.run(&study, &folder, scope, &mut Progress::default());
         let is_cut =
-            summary.as_ref().map_or_else(|own| own.fault == Fault::Work, |own| own.interrupted);
+            summary.as_ref().map_or_else(|own| own.fault != Fault::Input, |own| own.interrupted);
         if is_cut && self.shard.is_none() && study.setup.instances().any(|own| own.is_users) {
             best_solution::unfinished(&folder).iter().for_each(|paragraph| output::note(paragraph));
         }

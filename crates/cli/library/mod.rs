@@ -178,7 +178,7 @@ impl RunError {
         let message = failure.place.as_ref().map(place).unwrap_or_default() + &failure.message;
         match failure.fault {
             Fault::Input => Self::BadInput(message),
-            Fault::Work => Self::Failed(message),
+            Fault::Work | Fault::Fruitless => Self::Failed(message),
         }
     }
 }

@@ -26,6 +26,10 @@ class FitnessTimeoutError(RunError):
     """A call of the fitness function passed the study's `timeout`."""
 
 
+class FruitlessError(RunError):
+    """The engine gave up, as every evaluation had failed."""
+
+
 class LostWorkerError(RunError):
     """The process that was calling the fitness function died."""
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from archipel import _engine
-from archipel._errors import RunError
+from archipel._errors import FruitlessError
 from archipel._fitness import Fitness, Problem
 from archipel._host import Host
 from archipel._search import Options, Search, Stop
@@ -59,9 +59,9 @@ class Passes:
         try:
             with self.host.at_work():
                 search = self.spend() if has_budget else self.converge()
-        except RunError as error:
+        except FruitlessError:
             # The engine takes it for an error that every answer is a failure. Here it is a result.
-            if not (self.search and self.search.best is WORST and "on_failure" in str(error)):
+            if not (self.search and self.search.best is WORST):
                 raise
             self.search.stop = self.search.stop or Stop.FRUITLESS
             return self.search

@@ -5,6 +5,7 @@ use pyo3::PyErr;
 
 pyo3::import_exception!(archipel, StudyError);
 pyo3::import_exception!(archipel, RunError);
+pyo3::import_exception!(archipel._errors, FruitlessError);
 
 /// Advice that the engine words for the command, and the same for `archipel.run`.
 const IN_PYTHON: [(&str, &str); 4] = [
@@ -21,6 +22,7 @@ pub fn exception(failure: Failure) -> PyErr {
     match failure.fault {
         Fault::Input => StudyError::new_err(message),
         Fault::Work => RunError::new_err(message),
+        Fault::Fruitless => FruitlessError::new_err(message),
     }
 }
 

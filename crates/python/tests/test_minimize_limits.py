@@ -94,6 +94,24 @@ def test_a_function_without_a_finite_value_is_no_success(value, evaluations, tmp
         assert not any("on_failure" in str(warning.message) for warning in caught)
 
 
+def test_a_long_search_without_a_finite_value_gives_up():
+    def nothing(x):
+        return np.full(len(x), np.nan)
+
+    with warnings.catch_warnings(action="ignore"):
+        result = archipel.minimize(nothing, BOX, evaluations=150_000, vectorized=True)
+    assert result.message == "The search gave up. No call gave a finite value."
+    assert result.nfev < 150_000
+
+
+def test_no_other_error_is_taken_for_giving_up():
+    def broken(_):
+        raise archipel.RunError("a study within the function lacks `on_failure`")
+
+    with pytest.raises(archipel.RunError, match="within the function"):
+        archipel.minimize(broken, BOX, evaluations=50)
+
+
 def test_the_constraint_that_is_nan_is_named():
     constraints = [{"type": "ineq", "fun": bowl}, {"type": "eq", "fun": lambda _: np.nan}]
     result = archipel.minimize(bowl, BOX, constraints=constraints, evaluations=50)

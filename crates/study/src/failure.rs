@@ -39,6 +39,8 @@ pub enum Fault {
     Input,
     /// During the work.
     Work,
+    /// During the work, which was given up because no evaluation had succeeded.
+    Fruitless,
 }
 
 /// Why a command could not do its job.

@@ -51,6 +51,12 @@ impl FailureWatch {
         if self.has_succeeded() { 0 } else { self.leading.load(Relaxed) }
     }
 
+    /// Whether those are so many that every further one ends its run with the complaint.
+    pub fn has_given_up(&self) -> bool {
+        let tries = self.fruitless_tries();
+        tries >= MOST_TRIES || (tries >= LEAST_TRIES && self.started.elapsed() > PATIENCE)
+    }
+
     pub fn causes(&self) -> MutexGuard<'_, BTreeMap<String, String>> {
         super::locked(&self.causes)
     }
@@ -109,8 +115,8 @@ impl FailureWatch {
             self.has_succeeded.store(true, Relaxed);
             return Ok(());
         }
-        let tries = self.leading.fetch_add(failed as u64, Relaxed) + failed as u64;
-        if tries >= MOST_TRIES || (tries >= LEAST_TRIES && self.started.elapsed() > PATIENCE) {
+        self.leading.fetch_add(failed as u64, Relaxed);
+        if self.has_given_up() {
             return Err(Error::new(self.complaint()));
         }
         Ok(())

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use archipel_problems::external::command;
 use archipel_results::{SavedRun, Stage, Store, Tables};
-use archipel_study::Failure;
 use archipel_study::identity::RunId;
+use archipel_study::{Failure, Fault};
 use crossbeam_channel::RecvTimeoutError;
 
 use super::state::Sweep;
@@ -62,6 +62,7 @@ impl Sweep<'_> {
                     }
                     // A signal may have reached the user's program too, which is no fault of its.
                     Err(_) if self.shared.runner.is_cancelled() => {}
+                    Err(failure) if self.shared.failures.has_given_up() => self.give_up(failure),
                     Err(failure) => self.note_failure(Err(failure)),
                 }
             }
@@ -95,7 +96,7 @@ impl Sweep<'_> {
         let mut fruitless = locked(&workers.fruitless);
         if !self.shared.failures.has_succeeded() {
             if is_done && !fruitless.is_empty() && !self.shared.runner.is_cancelled() {
-                self.note_failure(Err(Failure::work(self.shared.failures.complaint())));
+                self.give_up(Failure::work(self.shared.failures.complaint()));
             }
             return 0;
         }
@@ -107,6 +108,10 @@ impl Sweep<'_> {
             self.note_failure(collected);
         }
         stored
+    }
+
+    fn give_up(&mut self, failure: Failure) {
+        self.note_failure(Err(Failure { fault: Fault::Fruitless, ..failure }));
     }
 
     fn collect(&mut self, run: FinishedRun) {
