@@ -22,7 +22,7 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// A thread serves each of its three pipes, so that no full pipe can block either side.
 pub(super) struct Process {
     child: Mutex<Child>,
-    guard: Mutex<Option<Child>>,
+    guard: Mutex<Option<Guard>>,
     /// Set once it has been ended: its exit status, if it exited by itself.
     ended: OnceLock<Option<ExitStatus>>,
     /// Texts for its input, which `None` closes.
@@ -90,8 +90,8 @@ impl Process {
             }
             let mut child = locked(&self.child);
             let by_itself = child.try_wait().ok().flatten();
-            // Waiting closes the guard's input. These fail only on what is gone already.
-            let _ = locked(&self.guard).as_mut().map(Child::wait);
+            drop(locked(&self.guard).take());
+            // This fails only on what is gone already.
             let _ = child.kill().and_then(|()| child.wait());
             by_itself
         })
@@ -169,23 +169,50 @@ fn holds_bytes(_: &ChildStdin) -> bool {
     false
 }
 
+/// The shell that kills a program's process group, at the latest when this is dropped.
+struct Guard(Child);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        let _ = self.0.wait();
+    }
+}
+
 /// Puts the command in a process group with a guard, which kills the group once its input closes.
 ///
 /// That happens however we end, even at `kill -9`, and reaches what the program starts in turn.
 /// The group also keeps Ctrl-C from the program.
 #[cfg(unix)]
-fn guard(command: &mut Command) -> Option<Child> {
+fn guard(command: &mut Command) -> Option<Guard> {
     use std::os::unix::process::CommandExt;
 
     let mut guard = Command::new("/bin/sh");
     guard.args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0"]).process_group(0);
-    let guard =
-        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
-    command.process_group(guard.id().try_into().ok()?);
+    guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    let guard = Guard(guard.spawn().ok()?);
+    command.process_group(guard.0.id().try_into().ok()?);
     Some(guard)
 }
 
 #[cfg(not(unix))]
-fn guard(_: &mut Command) -> Option<Child> {
+fn guard(_: &mut Command) -> Option<Guard> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    /// No other test of this crate starts a process.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_program_that_cannot_start_leaves_no_child() {
+        assert!(super::Process::spawn(&mut super::Command::new("/no/such/program")).is_err());
+        let parent = format!("PPid:\t{}", std::process::id());
+        let mut children = Vec::new();
+        for entry in std::fs::read_dir("/proc").unwrap().flatten() {
+            let status = std::fs::read_to_string(entry.path().join("status")).unwrap_or_default();
+            children.extend(status.lines().any(|line| line == parent).then_some(status));
+        }
+        assert!(children.is_empty(), "{children:?}");
+    }
 }
