@@ -18,7 +18,10 @@ pub(crate) fn idle_keys(
 ) -> Vec<String> {
     for (algorithm, Layered { name, takes_defaults, .. }) in study.algorithms.iter().zip(layered) {
         let islands = algorithm.settings.iter().map(Setting::islands).max().unwrap_or(0);
-        for (owner, _) in layers.later(name).filter(|(_, own)| own.get("migration").is_some()) {
+        let defaults = layers.root.get("defaults");
+        let first = defaults.map(|table| ("[defaults]".to_owned(), table));
+        let taken = first.clone().filter(|_| *takes_defaults).into_iter().chain(layers.later(name));
+        for (owner, _) in taken.filter(|(_, own)| own.get("migration").is_some()) {
             let warning = format!("{owner} has `migration`, but one island; set `islands`");
             effects.push((warning, islands > 1));
         }
@@ -30,8 +33,6 @@ pub(crate) fn idle_keys(
         effects.push((warning, tables as u64 <= islands));
 
         let unused = unused_keys(algorithm, &study.registry);
-        let defaults = layers.root.get("defaults");
-        let first = defaults.map(|table| ("[defaults]".to_owned(), table));
         for (owner, table) in first.into_iter().chain(layers.later(name)) {
             for key in OPTIMIZER_KEYS.iter().filter(|key| table.get(key).is_some()) {
                 let warning = format!("{owner} has `{key}`, for which the optimizer has no use");

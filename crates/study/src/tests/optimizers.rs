@@ -76,6 +76,15 @@ fn a_set_or_a_default_that_reaches_no_optimizer_is_warned_of() {
         warnings("sphere", de, &["migration.interval=3"]),
         "--set has `migration`, but one island; set `islands`"
     );
+    let migrating = format!("[defaults]\nmigration.interval = 3\n{de}");
+    let lonely = "[defaults] has `migration`, but one island; set `islands`";
+    assert_eq!(warnings("sphere", &migrating, &[]), lonely);
+    assert_eq!(warnings("sphere", &format!("{migrating}[algorithm.b]\nislands = 2"), &[]), "");
+    // The islands of `auto` take nothing from [defaults].
+    assert_eq!(
+        warnings("sphere", &format!("{migrating}[algorithm.b]\npreset = 'auto'"), &[]),
+        lonely
+    );
 
     // On bits, one island of `auto` has a selection, but not that of [defaults].
     let shared = format!("[defaults]\nselection = 'rank'\n{auto}");
