@@ -7,17 +7,7 @@ use crate::{Observation, expected_running_time, median, ranks, run_ranks, succes
 /// Means that differ by less than this differ only by rounding: 0.1 + 0.2 ties with 0.3 + 0.
 const ROUNDING: f64 = 1e-12;
 
-/// The result of [`choose_setting`], as indices of settings.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SettingChoice {
-    /// The best setting.
-    pub best: usize,
-    /// The settings that tie on success rate, running time and median cost, in order. The best is
-    /// among them. Format 1 folders may hold confirming runs of the first.
-    pub tied: Vec<usize>,
-}
-
-/// Chooses the best setting.
+/// The index of the best setting.
 ///
 /// The best has the highest mean success rate; then the lowest geometric mean of expected running
 /// time; then the best mean rank of median cost; then the lowest of [`mean_ranks`]; then it comes
@@ -26,7 +16,7 @@ pub struct SettingChoice {
 /// # Panics
 ///
 /// If there is no setting, or if they differ in their number of instances.
-pub fn choose_setting<Runs: AsRef<[Observation]>>(settings: &[Vec<Runs>]) -> SettingChoice {
+pub fn choose_setting<Runs: AsRef<[Observation]>>(settings: &[Vec<Runs>]) -> usize {
     let summarise = |setting: &Vec<Runs>| -> Vec<Standing> {
         setting.iter().map(|runs| Standing::of(runs.as_ref())).collect()
     };
@@ -40,7 +30,7 @@ pub fn choose_setting<Runs: AsRef<[Observation]>>(settings: &[Vec<Runs>]) -> Set
             }
         }
     }
-    SettingChoice { best, tied }
+    best
 }
 
 /// The mean rank of each setting's runs, ranked on each instance among the runs of all the settings.
@@ -174,7 +164,7 @@ mod tests {
 
     #[test]
     fn having_no_runs_loses_to_failing() {
-        assert_eq!(choose_setting(&[vec![vec![]], vec![runs(&[], 1)]]).best, 1);
+        assert_eq!(choose_setting(&[vec![vec![]], vec![runs(&[], 1)]]), 1);
     }
 
     fn unsolved(costs: &[f64]) -> Vec<Observation> {
@@ -184,8 +174,9 @@ mod tests {
     #[test]
     fn the_better_runs_break_a_tie_on_the_median() {
         let costs = [[1., 5., 9.], [0., 6., 6.], [1., 5., 5.], [1., 5., 5.]];
-        let choice = choose_setting(&costs.map(|costs| vec![unsolved(&costs)]));
-        assert_eq!(choice, SettingChoice { best: 2, tied: vec![0, 2, 3] });
+        let standings = costs.map(|costs| vec![Standing::of(&unsolved(&costs))]);
+        assert_eq!(leaders(&standings), [0, 2, 3]);
+        assert_eq!(choose_setting(&costs.map(|costs| vec![unsolved(&costs)])), 2);
     }
 
     #[test]

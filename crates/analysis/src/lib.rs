@@ -33,7 +33,7 @@ mod rank_test;
 mod success;
 
 pub use across_instances::{Friedman, critical_difference, friedman, wilcoxon};
-pub use best_setting::{SettingChoice, choose_setting, mean_ranks};
+pub use best_setting::{choose_setting, mean_ranks};
 pub use bootstrap::running_time_interval;
 pub use ert::{ert, ert_ratio};
 pub use ground::{Ground, Reason, reason};

@@ -86,5 +86,5 @@ fn best_among<'a>(
         instances.iter().map(|&instance| setting.search_runs(instance)).collect()
     };
     let runs: Vec<_> = settings.iter().map(runs).collect();
-    (!settings.is_empty()).then(|| settings[choose_setting(&runs).best])
+    (!settings.is_empty()).then(|| settings[choose_setting(&runs)])
 }

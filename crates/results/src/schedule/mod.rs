@@ -213,7 +213,7 @@ impl Schedule {
             chosen.push(match finished.stored_choice(algorithm) {
                 Some(stored) => stored,
                 None if places.len() == 1 => setting(0),
-                None => setting(choose_setting(&self.observations(last, &places, finished)?).best),
+                None => setting(choose_setting(&self.observations(last, &places, finished)?)),
             });
         }
         Ok(chosen)
