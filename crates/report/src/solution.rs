@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use archipel_core::kinds::{Source, Value};
+use archipel_problems::attacked_queens;
 use archipel_problems::formats::{self, PairOrder, Puzzle};
+use archipel_problems::grid::cells_in_conflict;
 use archipel_results::{FolderRuns, InstanceEntry, Manifest, RunSummary};
 use archipel_study::{InputFile, Phase, Purpose, identity};
 use indexmap::IndexMap;
@@ -96,7 +98,7 @@ impl Drawings {
     ) -> Option<Drawing> {
         let numbers: Vec<usize> = serde_json::from_str(cell).ok()?;
         match keys.get("kind")?.as_text()? {
-            "queens" if numbers.len() <= MOST_QUEENS => Some(queens(numbers)),
+            "queens" if numbers.len() <= MOST_QUEENS => queens(numbers),
             "sudoku" | "futoshiki" => {
                 let all = self.puzzles.entry((entry.phase, entry.table));
                 let all = all.or_insert_with(|| puzzles(keys, &sources(&self.files, entry)));
@@ -142,38 +144,21 @@ fn puzzles(keys: &BTreeMap<String, Value>, sources: &[&Source]) -> HashMap<u64, 
     puzzles.map(|(_, puzzle)| (identity::hash([formats::write_line(&puzzle)]), puzzle)).collect()
 }
 
-/// The places below `count` that share one of their `keys` with another.
-fn sharing<const KEYS: usize>(
-    count: usize,
-    keys: impl Fn(usize) -> [(usize, usize); KEYS],
-) -> Vec<usize> {
-    let numbered = |place| keys(place).into_iter().enumerate();
-    let mut holders = HashMap::new();
-    for key in (0..count).flat_map(numbered) {
-        *holders.entry(key).or_insert(0) += 1;
-    }
-    (0..count).filter(|&place| numbered(place).any(|key| holders[&key] > 1)).collect()
+fn marked(marks: &[bool]) -> Vec<usize> {
+    (0..marks.len()).filter(|&place| marks[place]).collect()
 }
 
 fn filled(puzzle: Puzzle, cells: Vec<usize>) -> Option<Drawing> {
+    let fits = cells.len() == puzzle.givens.len() && cells.iter().all(|&own| own <= puzzle.size);
+    let digits = fits.then(|| Vec::from_iter(cells.iter().map(|&digit| digit as u8)))?;
+    let conflicts = marked(&cells_in_conflict(&puzzle, &digits));
     let Puzzle { size, boxes, givens, less_than } = puzzle;
-    (givens.len() == cells.len()).then_some(())?;
-    let (height, width) = boxes.unwrap_or((1, size));
-    let mut conflicts = sharing(cells.len(), |cell| {
-        let (row, column) = (cell / size, cell % size);
-        [row, column, row / height * height + column / width].map(|group| (group, cells[cell]))
-    });
-    let broken = less_than.iter().filter(|&&(smaller, greater)| cells[smaller] >= cells[greater]);
-    conflicts.extend(broken.flat_map(|&(smaller, greater)| [smaller, greater]));
-    conflicts.sort_unstable();
-    conflicts.dedup();
     Some(Drawing::Puzzle { size, boxes, givens, less_than, cells, conflicts })
 }
 
-fn queens(columns: Vec<usize>) -> Drawing {
-    let size = columns.len();
-    let lines = |row: usize| [0, row, size - row].map(|shift| (columns[row] + shift, 0));
-    Drawing::Queens { conflicts: sharing(size, lines), columns }
+fn queens(columns: Vec<usize>) -> Option<Drawing> {
+    let fits = columns.iter().all(|&column| column < columns.len());
+    fits.then(|| Drawing::Queens { conflicts: marked(&attacked_queens(&columns)), columns })
 }
 
 fn tour(entry: &InstanceEntry, sources: &[&Source], visits: &[usize]) -> Option<Drawing> {
@@ -223,7 +208,8 @@ mod tests {
 
     #[test]
     fn queens_on_one_diagonal_are_marked() {
-        assert_eq!(conflicts(queens(vec![1, 3, 0, 2])), [0; 0]);
-        assert_eq!(conflicts(queens(vec![0, 2, 3, 1])), [1, 2]);
+        assert_eq!(conflicts(queens(vec![1, 3, 0, 2]).unwrap()), [0; 0]);
+        assert_eq!(conflicts(queens(vec![0, 2, 3, 1]).unwrap()), [1, 2]);
+        assert!(queens(vec![0, 9]).is_none());
     }
 }
