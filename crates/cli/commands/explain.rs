@@ -41,17 +41,13 @@ impl Explain {
                 "{folder} does not store a run {id}; see the column `run_id` of runs.csv"
             ))
         };
-        let run = *results.runs.iter().find(|run| Ok(run.id) == id.parse()).ok_or_else(absent)?;
+        let run = results.find(id).ok_or_else(absent)?;
         // The stored run has the names under which it was made, and those may have changed.
-        let (manifest, slot) = (&results.manifest, run.slot);
-        let algorithm = &manifest.algorithms[slot.algorithm];
-        let setting = &algorithm.settings[slot.setting];
-        let title = format!(
-            "Run {id}: {} on {}, replicate {}",
-            format!("{} {}", algorithm.name, setting.label).trim_end(),
-            manifest.instance(slot.phase, slot.instance).name,
-            slot.replicate
-        );
+        let (algorithm, setting) = results.manifest.setting(run.slot);
+        let (name, instance) =
+            (setting.title(&algorithm.name), results.manifest.instance(run.slot));
+        let title =
+            format!("Run {id}: {name} on {}, replicate {}", instance.name, run.slot.replicate);
         if setting.islands() < 2 {
             return Err(Failure::input(format!("the run {id} has only one island")));
         }

@@ -38,7 +38,7 @@ impl Export {
         let Some(ioh) = &self.ioh else { return Ok(Exit::Done) };
         let export = export_ioh(&self.folder, ioh)?;
         if export.missing > 0 {
-            let runs = counted(export.missing as u64, "planned run");
+            let runs = counted(export.missing, "planned run");
             output::warn(&format!("the folder lacks {runs}; `archipel run` does them"));
         }
         if export.thinned > 0 {

@@ -160,7 +160,7 @@ impl Run {
         let text = self.study.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
         let is_same = |(manifest, text): (Manifest, String)| {
             manifest.was_written_as(&text, &self.overrides.sets)
-                && FolderRuns::read(folder).is_ok_and(|own| own.runs.len() as u64 == manifest.runs)
+                && FolderRuns::read(folder).is_ok_and(|own| own.missing() == 0)
         };
         Manifest::of_other_engine(folder).zip(text).is_some_and(is_same)
     }

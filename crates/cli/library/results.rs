@@ -75,9 +75,8 @@ impl Results {
 impl Run {
     fn of(folder: &FolderRuns, run: &RunSummary, result: StoredResult) -> Self {
         let slot = run.slot;
-        let algorithm = &folder.manifest.algorithms[slot.algorithm];
-        let setting = &algorithm.settings[slot.setting];
-        let instance = folder.manifest.instance(slot.phase, slot.instance);
+        let (algorithm, setting) = folder.manifest.setting(slot);
+        let instance = folder.manifest.instance(slot);
         let (solved, solution_json) = (result.is_solved(), result.solution_cell());
         let StoredResult { best, evaluations, solution, extras, .. } = result;
         Self {

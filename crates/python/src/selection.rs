@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use archipel_report::{BestSetting, Comparison, Ranking, Report, pictured_islands};
-use archipel_results::{FolderRuns, Slot};
+use archipel_results::{FolderRuns, RunSummary, Slot};
 use archipel_runner::Runner;
 use archipel_study::{Failure, Phase, Registry};
 use pyo3::prelude::*;
@@ -57,12 +57,9 @@ impl Selection {
     /// What a run's islands did, as JSON, if it has several. A run of a built-in problem that
     /// stores no summary is made again.
     fn islands(&mut self, py: Python<'_>, run_id: &str) -> PyResult<Option<String>> {
-        let (FolderRuns { manifest, runs, .. }, id) = (&self.results, run_id.parse());
         let has_islands =
-            |slot: Slot| manifest.algorithms[slot.algorithm].settings[slot.setting].islands() > 1;
-        let Some(&run) = runs.iter().find(|run| Ok(run.id) == id && has_islands(run.slot)) else {
-            return Ok(None);
-        };
+            |run: &RunSummary| self.results.manifest.setting(run.slot).1.islands() > 1;
+        let Some(run) = self.results.find(run_id).filter(has_islands) else { return Ok(None) };
         let read = || -> Result<_, Failure> {
             let stored = self.results.record(&run)?;
             if let Some(pictured) = stored.and_then(|stored| pictured_islands(&stored.result)) {
@@ -97,7 +94,7 @@ impl Selection {
     /// The first replicate of an algorithm's best setting on an instance.
     fn slot(&self, phase: &str, algorithm: &str, instance: &str) -> Option<Slot> {
         let phase = Phase::named(phase)?;
-        let mut instances = self.results.manifest.instances.iter().filter(|own| own.phase == phase);
+        let mut instances = self.results.manifest.instances_of(phase).iter();
         Some(self.best(algorithm)?.slot(phase, instances.position(|own| own.name == instance)?))
     }
 }

@@ -1,6 +1,5 @@
 //! What a study set out to do, which its runs alone do not tell.
 
-use archipel_core::kinds::Value;
 use archipel_results::{InstanceEntry, Manifest};
 use archipel_study::{Algorithm, Phase};
 
@@ -63,21 +62,18 @@ impl<'a> DesignInstance<'a> {
 impl<'a> Design<'a> {
     /// The design of the study that a manifest describes.
     pub fn of(manifest: &'a Manifest) -> Self {
-        let count = |value: Option<&Value>| value.and_then(Value::as_integer).map(|n| n as u64);
-        let instances = |phase: Phase| {
-            let own = manifest.instances.iter().filter(|entry| entry.phase == phase);
-            own.map(|entry| DesignInstance::of(entry, manifest)).collect()
-        };
+        let instance = |entry| DesignInstance::of(entry, manifest);
+        let instances = |phase| manifest.instances_of(phase).iter().map(instance).collect();
         Self {
             maximise: manifest.maximise,
             has_fronts: manifest.has_fronts,
             has_noise: manifest.has_noise,
             has_program: manifest.command().is_some(),
-            is_race: manifest.key("search", "method").and_then(Value::as_text) == Some("race"),
-            evaluation_limit: count(manifest.key("stop", "evaluations")),
-            generation_limit: count(manifest.key("stop", "generations")),
-            replicates: count(manifest.study.get("replicates")).unwrap_or_default(),
-            confirm_replicates: count(manifest.key("confirm", "replicates")),
+            is_race: manifest.is_race(),
+            evaluation_limit: manifest.count("stop.evaluations"),
+            generation_limit: manifest.count("stop.generations"),
+            replicates: manifest.count("replicates").unwrap_or_default(),
+            confirm_replicates: manifest.count("confirm.replicates"),
             planned_runs: manifest.runs,
             algorithms: &manifest.algorithms,
             phases: [Phase::Search, Phase::Confirm].map(instances),

@@ -66,7 +66,7 @@ impl Drawing {
 pub(crate) fn source(manifest: &Manifest, entry: &InstanceEntry, run: &RunSummary) -> String {
     let cost = run.observation.cost;
     let quality = if cost.is_finite() {
-        let fitness = numbers::significant(if manifest.maximise { -cost } else { cost }, 10);
+        let fitness = numbers::significant(manifest.goal().orient(cost), 10);
         format!("Its fitness is {fitness}.")
     } else {
         "It is not feasible.".to_owned()

@@ -64,12 +64,14 @@ pub struct Export {
     /// Those of them with so many improvements that some may have been left out.
     pub thinned: usize,
     /// The planned runs that have not finished, or whose journal is lost.
-    pub missing: usize,
+    pub missing: u64,
 }
 
 /// Writes a JSON file and a `.dat` for each setting and instance, from the journals.
 pub fn export_ioh(path: &Path, output: &Path) -> Result<Export, Failure> {
-    let FolderRuns { manifest, runs, store, .. } = FolderRuns::read(path)?;
+    let results = FolderRuns::read(path)?;
+    let export = Export { missing: results.missing(), ..Export::default() };
+    let FolderRuns { manifest, runs, store, .. } = results;
     let Some(store) = store else {
         let path = path.display();
         return Err(Failure::input(format!(
@@ -83,8 +85,6 @@ pub fn export_ioh(path: &Path, output: &Path) -> Result<Export, Failure> {
         )));
     }
     let problems = Problem::all(&manifest)?;
-    let missing = (manifest.runs as usize).saturating_sub(runs.len());
-    let export = Export { missing, ..Export::default() };
     let mut writer = Writer { manifest, store, output, export };
 
     let setting_of = |run: &RunSummary| (run.slot.phase, run.slot.algorithm, run.slot.setting);
@@ -159,8 +159,7 @@ impl Writer<'_> {
     fn write_function(&mut self, number: usize, dimensions: &Dimensions<'_>) -> io::Result<()> {
         let Self { manifest, store, output, export } = self;
         let (RunSummary { slot, .. }, Problem { suite, function, name, .. }) = dimensions[0][0];
-        let (algorithm, phase) = (&manifest.algorithms[slot.algorithm], slot.phase.name());
-        let setting = &algorithm.settings[slot.setting];
+        let ((algorithm, setting), phase) = (manifest.setting(*slot), slot.phase.name());
         // The number keeps apart two names that `plain` makes alike.
         let algorithm = plain(&format!("{number} {} {phase} {}", algorithm.name, setting.label));
         let folder = output.join(format!(

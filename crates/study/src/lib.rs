@@ -48,7 +48,7 @@ pub use registry::Registry;
 pub use run::{Group, Run};
 pub use schema::INSTANCE_KEYS;
 pub use setting::{Algorithm, Setting};
-pub use setup::{PhaseSetup, SearchMethod, Setup, StudyInstance, binds_results};
+pub use setup::{PhaseSetup, Setup, StudyInstance, binds_results};
 pub use study::Study;
 
 #[cfg(test)]

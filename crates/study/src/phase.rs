@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A phase of a study. Its number feeds the seeds of its runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     /// The search of the grid.

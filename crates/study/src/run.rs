@@ -110,14 +110,8 @@ impl Run<'_> {
     /// The run in words, for messages.
     pub fn title(&self) -> String {
         let Group { algorithm, setting, instance, .. } = self.group;
-        let setting = format!("{} {}", algorithm.name, setting.label);
-        format!(
-            "run {} ({} on {}, replicate {})",
-            self.id,
-            setting.trim_end(),
-            instance.name,
-            self.replicate
-        )
+        let (id, setting) = (self.id, setting.title(&algorithm.name));
+        format!("run {id} ({setting} on {}, replicate {})", instance.name, self.replicate)
     }
 }
 

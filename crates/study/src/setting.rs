@@ -91,6 +91,11 @@ impl Setting {
         Ok(Self { id, label, parameters, variants, bases: Vec::new(), configurations })
     }
 
+    /// Its algorithm's name and then any label, for people.
+    pub fn title(&self, algorithm: &str) -> String {
+        format!("{algorithm} {}", self.label).trim_end().to_owned()
+    }
+
     /// What its runs on a class of instance are stored under, whatever other instances there are.
     pub fn basis(&self, class: usize) -> &str {
         self.bases.get(class).unwrap_or(&self.id)

@@ -256,10 +256,9 @@ impl Study {
                 columns.extend(setting.parameters.keys().cloned());
                 for instance in &instances {
                     let refuse = |mut error: ConfigurationError| {
-                        let title = format!("{} {}", algorithm.name, setting.label);
+                        let title = setting.title(&algorithm.name);
                         let on = (instances.len() > 1).then(|| format!(" on {}", instance.name));
-                        let (title, on) = (title.trim_end(), on.unwrap_or_default());
-                        error.message += &format!(" (in `{title}`{on})");
+                        error.message += &format!(" (in `{title}`{})", on.unwrap_or_default());
                         refuse(algorithm_index, setting_index, instance.class, error)
                     };
                     let assembled = assemble(self, setting, instance, instance.stop, setup.log);
@@ -272,11 +271,6 @@ impl Study {
         let mut columns = Vec::from_iter(columns);
         columns.sort_by_key(|name| schema::rank(name));
         Ok((columns, metrics.into_iter().collect()))
-    }
-
-    /// The number of an instance's class. Instances of one class get the same parameters.
-    pub fn class_of(&self, instance: &StudyInstance) -> usize {
-        instance.class
     }
 
     /// What each preset that goes by the genome stands for on its instances, as TOML.

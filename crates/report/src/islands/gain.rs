@@ -1,6 +1,7 @@
 //! What migration gained, where the study has the same islands without it.
 
 use archipel_analysis::{Observation, expected_running_time, median, successes, van_elteren};
+use archipel_core::Goal;
 use archipel_results::{FolderRuns, Slot};
 use archipel_study::{Phase, Setting};
 
@@ -30,12 +31,11 @@ fn pairs(
     phase: Phase,
     places: [(usize, usize); 2],
 ) -> Vec<[Vec<Observation>; 2]> {
-    let instances = results.manifest.instances.iter().filter(|entry| entry.phase == phase).count();
+    let instances = results.manifest.instances_of(phase).len();
     let on = |instance| {
-        places.map(|(algorithm, setting)| {
-            let runs = results.group(Slot { phase, algorithm, setting, instance, replicate: 1 });
-            Vec::from_iter(runs.iter().map(|run| run.observation))
-        })
+        let slot =
+            |(algorithm, setting)| Slot { phase, algorithm, setting, instance, replicate: 1 };
+        places.map(|place| results.observations(slot(place)))
     };
     (0..instances).map(on).filter(|pair| pair.iter().all(|runs| !runs.is_empty())).collect()
 }
@@ -67,7 +67,7 @@ pub(super) fn of_migration(
         (true, false) => "Migration did harm",
         (false, _) => "There is no evidence that migration mattered",
     };
-    let name = format!("{} {}", algorithms[twin.0].name, algorithms[twin.0].settings[twin.1].label);
+    let name = algorithms[twin.0].settings[twin.1].title(&algorithms[twin.0].name);
     let flattery = match phase {
         Phase::Search if best.chosen_from > 1 => {
             " These runs also chose the setting, which flatters it."
@@ -75,16 +75,15 @@ pub(super) fn of_migration(
         _ => "",
     };
     Some(format!(
-        "{claim} ({}): a run beat one of the same islands without it ({}) {} of the time.{}{flattery}",
+        "{claim} ({}): a run beat one of the same islands without it ({name}) {} of the time.{}{flattery}",
         numbers::p_clause(test.p),
-        name.trim_end(),
         percent(test.a12),
-        outcome(&pairs, results.manifest.maximise, comparison.measure).unwrap_or_default(),
+        outcome(&pairs, results.manifest.goal(), comparison.measure).unwrap_or_default(),
     ))
 }
 
 /// How the two sides ended, in a sentence after a space.
-fn outcome(pairs: &[[Vec<Observation>; 2]], maximise: bool, measure: &str) -> Option<String> {
+fn outcome(pairs: &[[Vec<Observation>; 2]], goal: Goal, measure: &str) -> Option<String> {
     let sides =
         [0, 1].map(|side| Vec::from_iter(pairs.iter().flat_map(|pair| &pair[side]).copied()));
     if sides.iter().any(|runs| successes(runs) > 0) {
@@ -97,7 +96,6 @@ fn outcome(pairs: &[[Vec<Observation>; 2]], maximise: bool, measure: &str) -> Op
         };
         return Some(format!(" With migration, {own} runs solved against {other}{cost}."));
     }
-    let sign = if maximise { -1.0 } else { 1.0 };
-    let medians = against(sides.map(|runs| sign * median(runs.iter().map(|run| run.cost))));
+    let medians = against(sides.map(|runs| goal.orient(median(runs.iter().map(|run| run.cost)))));
     (pairs.len() == 1).then(|| format!(" With migration, the median {measure} is {medians}."))
 }

@@ -1,7 +1,7 @@
 //! A study's runs, grouped by algorithm, setting, phase and instance.
 
 use archipel_analysis::{Observation, successes};
-use archipel_results::RunSummary;
+use archipel_results::{RunSummary, Slot};
 use archipel_study::{Phase, Setting};
 
 use crate::Design;
@@ -34,11 +34,8 @@ pub(crate) fn group<'a>(design: &Design<'a>, runs: &'a [RunSummary]) -> Vec<Vec<
         });
         algorithms.push(settings.collect());
     }
-    let key = |run: &RunSummary| {
-        (run.slot.phase, run.slot.algorithm, run.slot.setting, run.slot.instance)
-    };
-    for runs in runs.chunk_by(|a, b| key(a) == key(b)) {
-        let (phase, algorithm, setting, instance) = key(&runs[0]);
+    for runs in runs.chunk_by(|a, b| a.slot.first() == b.slot.first()) {
+        let Slot { phase, algorithm, setting, instance, .. } = runs[0].slot;
         let instances = design.instances(phase);
         let [search, confirm] = &mut algorithms[algorithm][setting].samples;
         // Another program may have runs on the instances of `[confirm]` alone.

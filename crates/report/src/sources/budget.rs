@@ -3,7 +3,6 @@
 //! A run is the beginning of the same run under any larger budget, so its trace tells how it would
 //! have ended under a smaller one.
 
-use archipel_core::kinds::Value;
 use archipel_results::{ENGINE, FolderRuns, RunSummary, StoredResult};
 use archipel_study::Failure;
 
@@ -118,12 +117,11 @@ pub(crate) fn short_rivals(sources: &Sources, cut: Option<u64>) -> Vec<String> {
 
 /// The evaluations that a folder's runs were allowed.
 fn budget_of(folder: &FolderRuns) -> u64 {
-    let limit = folder.manifest.key("stop", "evaluations").and_then(Value::as_integer);
     let has_other =
         ["generations", "seconds"].iter().any(|key| folder.manifest.key("stop", key).is_some());
     let unsolved = folder.runs.iter().map(|run| run.observation).filter(|run| !run.solved);
     let longest = unsolved.map(|run| run.evaluations).max().filter(|_| has_other);
-    longest.or(limit.map(|limit| limit as u64)).unwrap_or(u64::MAX)
+    longest.or(folder.manifest.count("stop.evaluations")).unwrap_or(u64::MAX)
 }
 
 /// Hands on each of a folder's runs that goes past `count`, with what is stored of it. Fails if the
@@ -162,15 +160,13 @@ fn visit(
 
 fn obstacle(folder: &FolderRuns) -> Option<&'static str> {
     let manifest = &folder.manifest;
-    let settings = || {
-        let groups = folder.runs.iter().filter(|run| run.slot.replicate == 1);
-        groups.map(|run| &manifest.algorithms[run.slot.algorithm].settings[run.slot.setting])
-    };
+    let groups = folder.runs.iter().filter(|run| run.slot.replicate == 1);
+    let mut settings = groups.map(|run| manifest.setting(run.slot).1);
     let obstacles = [
         (manifest.has_noise, "a noisy run's solution is scored again only at its end"),
         (manifest.engine != ENGINE, "in the engine that made them, the budget changed a run"),
         (manifest.key("stop", "seconds").is_some(), "runs under `stop.seconds` do not repeat"),
-        (settings().any(|own| own.is_asynchronous()), "`async` islands do not repeat"),
+        (settings.any(|own| own.is_asynchronous()), "`async` islands do not repeat"),
     ];
     obstacles.into_iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)
 }

@@ -66,10 +66,7 @@ impl<'a> Field<'a> {
             }
             field.add(entrant);
         }
-        let key = |Slot { phase, algorithm, setting, instance, replicate }| {
-            (phase as u8, algorithm, setting, instance, replicate)
-        };
-        field.runs.sort_by_key(|run| key(run.slot));
+        field.runs.sort_by_key(|run| run.slot);
         Ok(field)
     }
 

@@ -72,7 +72,7 @@ pub(crate) struct Sources {
 
 impl Sources {
     fn new(folders: Vec<Named<FolderRuns>>, rivals: Vec<Named<Rival>>) -> Self {
-        Self { missing: folders.iter().map(|own| missing(&own.runs)).sum(), folders, rivals }
+        Self { missing: folders.iter().map(|own| own.runs.missing()).sum(), folders, rivals }
     }
 
     pub fn of_folder(path: &Path) -> Result<Self, Failure> {
@@ -126,7 +126,7 @@ impl Sources {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for Named { name, runs: folder, .. } in &self.folders {
-            if missing(folder) > 0 {
+            if folder.missing() > 0 {
                 warnings.extend(folder.damage.iter().cloned());
             }
             // The page of one folder is passed on, and must not tell where that lay.
@@ -144,10 +144,6 @@ impl Sources {
     pub fn is_single(&self) -> bool {
         self.folders.len() + self.rivals.len() == 1
     }
-}
-
-fn missing(folder: &FolderRuns) -> u64 {
-    folder.manifest.runs.saturating_sub(folder.runs.len() as u64)
 }
 
 /// A path that is not there is reported as what its name suggests.

@@ -53,7 +53,7 @@ impl Rival {
 
     fn parse(text: &str, folders: &[Named<FolderRuns>]) -> Result<Self, FormatError> {
         let manifest = &folders[0].runs.manifest;
-        let goal = if manifest.maximise { Goal::Maximize } else { Goal::Minimize };
+        let goal = manifest.goal();
         let (table, known) = (Table::read(text, &COLUMNS)?, instances(folders));
         let places = COLUMNS.map(|name| table.column(name).unwrap_or_default());
         let [algorithm, instance, replicate, evaluations, fitness] = places;

@@ -15,8 +15,8 @@ impl StoredRun {
         let Group { study, phase, algorithm, setting, instance, initial, .. } = run.group;
         let provenance = Provenance {
             phase,
-            algorithm: algorithm.owner(setting, study.class_of(instance)).into(),
-            setting: setting.basis(study.class_of(instance)).into(),
+            algorithm: algorithm.owner(setting, instance.class).into(),
+            setting: setting.basis(instance.class).into(),
             label: setting.label.clone(),
             instance: instance.name.clone(),
             content: Some(instance.content),

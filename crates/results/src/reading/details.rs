@@ -1,6 +1,5 @@
 //! What a few runs did in detail: curves, histories, solutions and fronts.
 
-use archipel_core::kinds::Value;
 use archipel_study::Failure;
 
 use super::coco::share_of_targets;
@@ -23,14 +22,14 @@ impl FolderRuns {
     pub fn unfinished_best(&self, entry: &InstanceEntry) -> Result<Option<Probe>, Failure> {
         let Self { manifest, runs, .. } = self;
         let problem_of = |entry: &InstanceEntry| entry.keys.as_ref()?.problem();
-        let is_open = (runs.len() as u64) < manifest.runs && !manifest.has_fronts;
+        let is_open = self.missing() > 0 && !manifest.has_fronts;
         let (Some(store), Some(problem), true) = (&self.store, problem_of(entry), is_open) else {
             return Ok(None);
         };
         let is_as_good = |probe: &Probe, run: &RunSummary| {
             // A single noisy score is no match for a finished run's mean.
             let quality = (run.observation.violation, run.observation.cost);
-            problem_of(manifest.instance(run.slot.phase, run.slot.instance)) == Some(problem)
+            problem_of(manifest.instance(run.slot)) == Some(problem)
                 && (manifest.has_noise || quality <= probe.quality())
         };
         let best = store.reusable.probes(problem, 1)?.pop();
@@ -41,7 +40,7 @@ impl FolderRuns {
 
     /// For each of these groups, the quartiles of its best so far, as in curves.csv.
     pub fn curves(&mut self, groups: &[Slot]) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
-        let (goal, budget) = (self.manifest.goal(), self.budget());
+        let (goal, budget) = (self.manifest.goal(), self.manifest.count("stop.evaluations"));
         let runs: Vec<Vec<RunSummary>> =
             groups.iter().map(|&slot| self.group(slot).to_vec()).collect();
         let Some(store) = &mut self.store else { return self.listed_curves(groups) };
@@ -60,7 +59,8 @@ impl FolderRuns {
         let runs = groups.iter().flat_map(|&(slot, _)| self.group(slot));
         let (all, longest) =
             (runs.clone().count(), runs.map(|run| run.observation.evaluations).max());
-        let (end, mut pooled) = (self.budget().or(longest).unwrap_or(1), Vec::new());
+        let end = self.manifest.count("stop.evaluations").or(longest).unwrap_or(1);
+        let mut pooled = Vec::new();
         for &(slot, optimum) in groups {
             let ids = Vec::from_iter(self.group(slot).iter().map(|run| run.id));
             let Some(store) = self.store.as_mut().filter(|_| !ids.is_empty()) else { continue };
@@ -74,10 +74,6 @@ impl FolderRuns {
         Ok(pooled)
     }
 
-    fn budget(&self) -> Option<u64> {
-        self.manifest.key("stop", "evaluations").and_then(Value::as_integer)?.try_into().ok()
-    }
-
     fn listed_curves(&self, groups: &[Slot]) -> Result<Vec<Vec<(u64, Quartiles)>>, Failure> {
         let mut curves = vec![Vec::new(); groups.len()];
         let Some(mut rows) =
@@ -89,9 +85,7 @@ impl FolderRuns {
             (Index::of(&self.manifest), self.manifest.goal().orient(f64::INFINITY));
         while rows.advance()? {
             let own = from_csv::group(&rows, &index)?;
-            if let Some(place) =
-                groups.iter().position(|&slot| own == Slot { replicate: 1, ..slot })
-            {
+            if let Some(place) = groups.iter().position(|&slot| own == slot.first()) {
                 let [lower, median, upper] = ["q25", "median", "q75"]
                     .map(|name| rows.number(name).map(|own| own.unwrap_or(worst)));
                 let quartiles = Quartiles { lower: lower?, median: median?, upper: upper? };

@@ -42,7 +42,7 @@ fn summary(row: &CsvRows, manifest: &Manifest, index: &Index) -> Result<RunSumma
         slot,
         observation: Observation {
             evaluations: row.count("evaluations")?,
-            solved: index.has_target(slot) && row.flag("solved")?,
+            solved: manifest.instance(slot).target.is_some() && row.flag("solved")?,
             cost,
             violation: violation.unwrap_or(unstated),
         },

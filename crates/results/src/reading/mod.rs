@@ -78,11 +78,21 @@ impl FolderRuns {
         self.store.is_some()
     }
 
+    /// How many of its study's runs it lacks.
+    pub fn missing(&self) -> u64 {
+        self.manifest.runs.saturating_sub(self.runs.len() as u64)
+    }
+
+    /// The run with this `run_id`, if it counts.
+    pub fn find(&self, id: &str) -> Option<RunSummary> {
+        let id = id.parse().ok()?;
+        self.runs.iter().find(|run| run.id == id).copied()
+    }
+
     /// The runs of one setting on one instance: those that differ from `slot` only in replicate.
     pub fn group(&self, slot: Slot) -> &[RunSummary] {
-        let key = |slot: Slot| (slot.phase as u8, slot.algorithm, slot.setting, slot.instance);
-        let rest = &self.runs[self.runs.partition_point(|run| key(run.slot) < key(slot))..];
-        &rest[..rest.partition_point(|run| key(run.slot) == key(slot))]
+        let rest = &self.runs[self.runs.partition_point(|run| run.slot < slot.first())..];
+        &rest[..rest.partition_point(|run| run.slot.first() == slot.first())]
     }
 
     /// The middle run of that group, or the better of the middle two.

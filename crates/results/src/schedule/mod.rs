@@ -11,7 +11,6 @@ mod tests;
 
 use archipel_analysis::{Observation, choose_setting, mean_ranks};
 use archipel_core::derive_seed;
-use archipel_core::kinds::Value;
 use archipel_study::{Failure, Phase, identity};
 
 pub use stage::{Slot, Stage, StageSetting};
@@ -69,21 +68,23 @@ impl Position {
 impl Schedule {
     /// The schedule of the study that a manifest describes.
     pub fn of(manifest: &Manifest) -> Self {
-        let count = |value: Option<&Value>| value.and_then(Value::as_integer).map(|n| n as u64);
-        let instances = |phase| manifest.instances.iter().filter(move |own| own.phase == phase);
-        let seed = count(manifest.study.get("seed")).unwrap_or_default();
-        let replicates = count(manifest.study.get("replicates")).unwrap_or_default();
-        let is_race = manifest.key("search", "method").and_then(Value::as_text) == Some("race");
-        let first = count(manifest.key("search", "first")).unwrap_or(1);
+        let seed = manifest.count("seed").unwrap_or_default();
+        let replicates = manifest.count("replicates").unwrap_or_default();
+        let first = manifest.count("search.first").unwrap_or(1);
+        let [search, confirm] =
+            [Phase::Search, Phase::Confirm].map(|own| manifest.instances_of(own));
         let tie_breaker = |id: &str| derive_seed(seed, identity::hash([id]));
         Self {
             tie_breakers: (manifest.algorithms.iter())
                 .map(|own| own.settings.iter().map(|setting| tie_breaker(&setting.id)).collect())
                 .collect(),
-            rounds: if is_race { race::rounds(first, replicates) } else { vec![replicates] },
-            search_instances: instances(Phase::Search).map(|own| own.objectives.clone()).collect(),
-            confirm: count(manifest.key("confirm", "replicates"))
-                .map(|replicates| (instances(Phase::Confirm).count(), replicates)),
+            rounds: if manifest.is_race() {
+                race::rounds(first, replicates)
+            } else {
+                vec![replicates]
+            },
+            search_instances: search.iter().map(|own| own.objectives.clone()).collect(),
+            confirm: manifest.count("confirm.replicates").map(|each| (confirm.len(), each)),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use archipel_study::{Group, Phase, Study};
 
-/// A run's place in its study, by indices into the manifest or the study.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// A run's place in its study, by indices into the manifest or the study. They sort in plan order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot {
     /// Its phase.
     pub phase: Phase,
@@ -18,6 +18,12 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// The first replicate of its setting on its instance.
+    #[must_use]
+    pub fn first(self) -> Self {
+        Self { replicate: 1, ..self }
+    }
+
     /// The replicates that it is one of.
     pub fn group(self, study: &Study) -> Group<'_> {
         let algorithm = &study.algorithms[self.algorithm];

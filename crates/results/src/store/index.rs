@@ -6,7 +6,7 @@ use archipel_study::identity::RunId;
 use archipel_study::{Phase, Study, StudyInstance};
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{InstanceEntry, Manifest};
+use super::manifest::Manifest;
 use crate::format::run::{Provenance, RunKeys, StoredRun};
 use crate::schedule::Slot;
 
@@ -28,7 +28,7 @@ impl InstanceKeys {
         Self {
             problem: format!("{:016x}", study.problem_key(instance)),
             conditions: format!("{:016x}", study.conditions(phase, instance)),
-            class: study.class_of(instance),
+            class: instance.class,
             initial: initial.map(|(path, hash)| (path.into(), format!("{hash:016x}"))).collect(),
         }
     }
@@ -45,8 +45,6 @@ fn parse_hash(text: &str) -> Option<u64> {
 /// A manifest's settings and instances, by all that runs know them by.
 pub(crate) struct Index<'a> {
     manifest: &'a Manifest,
-    /// Those of each phase.
-    instances: [Vec<&'a InstanceEntry>; 2],
     by_name: HashMap<(Phase, &'a str), usize>,
     /// By their conditions, or in format 1 by their contents.
     by_hash: HashMap<(Phase, u64), Vec<usize>>,
@@ -58,20 +56,19 @@ pub(crate) struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn of(manifest: &'a Manifest) -> Self {
-        let (instances, by_name, by_hash, settings, by_basis) = Default::default();
-        let mut index = Self { manifest, instances, by_name, by_hash, settings, by_basis };
+        let (by_name, by_hash, settings, by_basis) = Default::default();
+        let mut index = Self { manifest, by_name, by_hash, settings, by_basis };
         let mut classes = 0;
-        for entry in &manifest.instances {
-            let of_phase = &mut index.instances[entry.phase as usize];
-            index.by_name.insert((entry.phase, &entry.name), of_phase.len());
+        let phases = [Phase::Search, Phase::Confirm].map(|phase| manifest.instances_of(phase));
+        for (place, entry) in phases.into_iter().flat_map(|all| all.iter().enumerate()) {
+            index.by_name.insert((entry.phase, &entry.name), place);
             let hashes = match &entry.keys {
                 Some(keys) => [Some(&keys.conditions), None],
                 None => [Some(&entry.hash), entry.suite_hash.as_ref()],
             };
             for hash in hashes.into_iter().flatten().filter_map(|text| parse_hash(text)) {
-                index.by_hash.entry((entry.phase, hash)).or_default().push(of_phase.len());
+                index.by_hash.entry((entry.phase, hash)).or_default().push(place);
             }
-            of_phase.push(entry);
             classes = classes.max(entry.keys.as_ref().map_or(0, |keys| keys.class + 1));
         }
         for (algorithm, own) in manifest.algorithms.iter().enumerate() {
@@ -96,10 +93,6 @@ impl<'a> Index<'a> {
         self.by_name.get(&(phase, name)).copied()
     }
 
-    pub fn has_target(&self, slot: Slot) -> bool {
-        self.instances[slot.phase as usize][slot.instance].target.is_some()
-    }
-
     /// Each run of the study that a stored one stands for, with its id. The replicate may be one
     /// that the study does not reach.
     pub fn places(&self, run: &StoredRun) -> Vec<(Slot, RunId)> {
@@ -113,7 +106,7 @@ impl<'a> Index<'a> {
     fn places_by_keys(&self, run: &StoredRun, keys: &RunKeys) -> Option<Vec<(Slot, RunId)>> {
         let Provenance { phase, replicate, .. } = run.provenance;
         let instance = self.by_hash.get(&(phase, keys.conditions))?[0];
-        let own = self.instances[phase as usize][instance].keys.as_ref()?;
+        let own = self.manifest.instances_of(phase)[instance].keys.as_ref()?;
         let place = |&(algorithm, setting): &(usize, usize)| {
             let named = &self.manifest.algorithms[algorithm];
             let initial = named.settings[setting].initial().and_then(|path| own.initial.get(path));

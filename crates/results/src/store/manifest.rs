@@ -9,12 +9,13 @@ use archipel_core::Goal;
 use archipel_core::kinds::{Source, Value};
 use archipel_problems::external::EXTERNAL_NAME;
 use archipel_study::limits::MOST_FILE_BYTES;
-use archipel_study::{Algorithm, InputFile, Purpose, read_text};
+use archipel_study::{Algorithm, InputFile, Purpose, Setting, read_text};
 use archipel_study::{Failure, Phase, Study, identity};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{self, COPIES, Folder};
 use super::index::InstanceKeys;
+use crate::Slot;
 use crate::format::{ENGINE, FORMAT};
 use crate::reading::coco::counted_optimum;
 use crate::reading::objectives::ObjectivesEntry;
@@ -226,14 +227,38 @@ impl Manifest {
     }
 
     /// Which way its fitness gets better.
-    pub(crate) fn goal(&self) -> Goal {
+    pub fn goal(&self) -> Goal {
         if self.maximise { Goal::Maximize } else { Goal::Minimize }
     }
 
-    /// The instance at this place among those of a phase.
-    pub fn instance(&self, phase: Phase, place: usize) -> &InstanceEntry {
-        &self.instances
-            [self.instances.partition_point(|own| (own.phase as u8) < phase as u8) + place]
+    /// The instances of a phase.
+    pub fn instances_of(&self, phase: Phase) -> &[InstanceEntry] {
+        let searched = self.instances.partition_point(|own| own.phase == Phase::Search);
+        let (search, confirm) = self.instances.split_at(searched);
+        if phase == Phase::Search { search } else { confirm }
+    }
+
+    /// A run's instance.
+    pub fn instance(&self, slot: Slot) -> &InstanceEntry {
+        &self.instances_of(slot.phase)[slot.instance]
+    }
+
+    /// A run's algorithm and setting.
+    pub fn setting(&self, slot: Slot) -> (&Algorithm, &Setting) {
+        let algorithm = &self.algorithms[slot.algorithm];
+        (algorithm, &algorithm.settings[slot.setting])
+    }
+
+    /// The whole number at a key of the study, such as `replicates` or `stop.evaluations`.
+    pub fn count(&self, name: &str) -> Option<u64> {
+        let value =
+            name.split_once('.').map_or(self.study.get(name), |(table, key)| self.key(table, key));
+        Some(value?.as_integer()? as u64)
+    }
+
+    /// Whether its search drops settings on the way.
+    pub fn is_race(&self) -> bool {
+        self.key("search", "method").and_then(Value::as_text) == Some("race")
     }
 
     /// A key's value in one of the study's tables.

@@ -30,7 +30,7 @@ struct StudyRuns<'a> {
 
 impl StudyRuns<'_> {
     fn id(&mut self, slot: Slot) -> RunId {
-        let first = Slot { replicate: 1, ..slot };
+        let first = slot.first();
         self.latest.take_if(|(known, _)| *known != first);
         let (_, group) = self.latest.get_or_insert_with(|| (first, slot.group(self.study)));
         group.run(slot.replicate).id

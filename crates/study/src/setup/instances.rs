@@ -50,7 +50,7 @@ pub struct StudyInstance {
     /// The sort of its genome, by which a preset may choose its keys.
     pub(crate) genome: &'static str,
     /// Instances of one class get the same presets and default operators. They count from 0.
-    pub(crate) class: usize,
+    pub class: usize,
 }
 
 impl StudyInstance {

@@ -34,18 +34,6 @@ pub struct PhaseSetup {
     pub instances: Vec<StudyInstance>,
 }
 
-/// How the search shares its runs among the settings.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SearchMethod {
-    /// Every setting gets every replicate.
-    Grid,
-    /// Successive halving.
-    Race {
-        /// The replicates of the first round.
-        first: u64,
-    },
-}
-
 /// All of a study but its algorithms.
 pub struct Setup {
     /// Every run's seed follows from it.
@@ -56,8 +44,6 @@ pub struct Setup {
     pub folder: PathBuf,
     /// What is logged.
     pub log: Log,
-    /// Whether the search is a grid or a race.
-    pub method: SearchMethod,
     /// At most this many of each algorithm's settings run.
     pub samples: Option<usize>,
     /// The search.
@@ -121,9 +107,8 @@ impl Setup {
             resolved.insert("confirm".into(), Value::Table(keys));
         }
 
-        let (first, mut warnings) = (search.integer("first") as u64, reader.warnings);
-        let is_race = search.word("method") == "race";
-        if !is_race && first > 1 {
+        let mut warnings = reader.warnings;
+        if search.word("method") != "race" && search.integer("first") > 1 {
             warnings.insert("`search.first` has no effect without `method = \"race\"`".into());
         }
         Ok(Self {
@@ -131,7 +116,6 @@ impl Setup {
             goal: instances[0].problem.describe().goal,
             folder: files.folder.to_owned(),
             log: logging(&log),
-            method: if is_race { SearchMethod::Race { first } } else { SearchMethod::Grid },
             samples: search.get("samples").map(|_| search.count("samples")),
             search: PhaseSetup { replicates: top.integer("replicates") as u64, instances },
             confirm,

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use archipel_core::kinds::Value;
+
 use super::{assert_refused, labels, read, values};
-use crate::SearchMethod;
 
 const HUGE: &str = "[algorithm.a]\npopulation = { from = 20, to = 218, steps = 100 }\n\
     selection.size = [2, 3, 4, 5]\nrestart.after = { from = 1, to = 25, steps = 25 }\n\
@@ -54,9 +55,11 @@ fn a_sample_grows_to_the_whole_grid_in_its_order_whatever_its_shape() {
 }
 
 #[test]
-fn the_method_is_typed_and_a_lone_first_is_warned_of() {
+fn the_method_is_kept_and_a_lone_first_is_warned_of() {
     let race = read("[search]\nmethod = 'race'\nfirst = 2", &[]).unwrap();
-    assert_eq!((race.setup.method, race.warnings().len()), (SearchMethod::Race { first: 2 }, 0));
+    let Value::Table(search) = &race.setup.resolved["search"] else { panic!("it is no table") };
+    assert_eq!((search["method"].as_text(), search["first"].as_integer()), (Some("race"), Some(2)));
+    assert!(race.warnings().is_empty());
     assert!(read("[search]\nfirst = 2", &[]).unwrap().warnings()[0].contains("race"));
     assert_refused(read("[search]\nmethod = 'racing'", &[]), "did you mean `race`", "racing");
     assert_refused(read("[search]\nsamples = 0", &[]), "`search.samples`", "samples");

@@ -136,7 +136,7 @@ fn of_instances(
             }
         }
         let slot = comparison.slot(0, instance);
-        let target = results.manifest.instance(slot.phase, slot.instance).target;
+        let target = results.manifest.instance(slot).target;
         let mut data = json!({ "target": target, "settings": settings });
         if results.manifest.has_fronts {
             if let Some(front) = merged_fronts.get(place) {
@@ -146,7 +146,7 @@ fn of_instances(
             data["solution"] = json!({ "source": "The page has no room for more solutions. runs.csv has each run's." });
         } else if let Some(run) = best_runs[place] {
             let (cell, manifest) = (results.solution(&run)?, &results.manifest);
-            let entry = manifest.instance(slot.phase, slot.instance);
+            let entry = manifest.instance(slot);
             let source = isolated(&solution::source(manifest, entry, &run));
             let drawing = drawings.draw(entry, &manifest.problem_keys(entry), &cell);
             let drawing = drawing.unwrap_or_else(|| Drawing::written(cell));

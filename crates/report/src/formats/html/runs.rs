@@ -56,9 +56,9 @@ pub(super) fn of_setting(
     let diversity =
         median_diversity(results, &runs[..runs.len().min(room.histories)], room.points)?;
     runs.sort_by(|a, b| a.observation.order(&b.observation));
-    let sign = if results.manifest.maximise { -1.0 } else { 1.0 };
+    let goal = results.manifest.goal();
     let run = |RunSummary { id, observation, .. }: &RunSummary| {
-        (id.to_string(), observation.evaluations, sign * observation.cost + 0.0, observation.solved)
+        (id.to_string(), observation.evaluations, goal.orient(observation.cost), observation.solved)
     };
     curve.retain(|(_, best)| best.median.is_finite());
     let point = |&(count, best): &(u64, Quartiles)| (count, best.lower, best.median, best.upper);
@@ -74,7 +74,7 @@ pub(super) fn of_setting(
 
 /// The cost of each instance's optimum, if the pictures of success count COCO's targets.
 pub(super) fn counted_optima(results: &FolderRuns, comparison: &Comparison) -> Option<Vec<f64>> {
-    let entries = results.manifest.instances.iter().filter(|own| own.phase == comparison.phase);
+    let entries = results.manifest.instances_of(comparison.phase).iter();
     let all: Vec<f64> = entries.map(|entry| entry.counted_optimum).collect::<Option<_>>()?;
     results.has_journals().then(|| comparison.instance_places.iter().map(|&own| all[own]).collect())
 }
