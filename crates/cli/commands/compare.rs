@@ -46,7 +46,7 @@ impl Compare {
         let sources = Vec::from_iter(sources.into_iter().map(Source::Path));
         let question = Question { baseline, budget, filters, by, reference };
         let mut report = Report::compare(&sources, &question)?;
-        report.comparison().warnings.iter().for_each(|warning| output::warn(warning));
+        report.comparison.warnings.iter().for_each(|warning| output::warn(warning));
         output::print(&report.render(format)?)?;
         Ok(Exit::Done)
     }

@@ -78,7 +78,7 @@ impl Run {
         let study = match self.overrides.study(self.study.as_deref(), registry) {
             Ok(study) => study,
             Err(_) if self.is_finished_by_earlier_release(&folder) => {
-                return show_results(&mut Report::read(&folder, None)?, &Findings::default());
+                return show_results(&mut Report::read(&folder)?, &Findings::default());
             }
             Err(failure) => return Err(failure),
         };
@@ -105,9 +105,7 @@ impl Run {
         }
         // The report reads the settings again, of which there may be very many.
         drop(study);
-        let summary = summary?;
-        let SweepSummary { ran, kept, set_aside, interrupted, .. } = summary;
-        let SweepSummary { next_stage, findings, lock, .. } = summary;
+        let SweepSummary { ran, kept, interrupted, next_stage, findings, lock } = summary?;
         let before = if kept > 0 {
             format!(" and {} from before", thousands(kept as u64))
         } else {
@@ -136,10 +134,10 @@ impl Run {
         }
 
         findings.warnings().iter().for_each(|warning| output::warn(warning));
-        let mut report = Report::read(&folder, None)?;
+        let mut report = Report::read(&folder)?;
         // A folder of an earlier release is not locked, and stays as it is.
-        let page =
-            if lock.is_some() { report.write_page()? } else { Folder::new(&folder).report() };
+        let is_own = lock.is_some();
+        let page = if is_own { report.write_page()? } else { Folder::new(&folder).report() };
         drop(lock);
         output::note(&format!(
             "{work}. The CSV files are in {}, and the report is {}.\n",
@@ -148,9 +146,8 @@ impl Run {
         ));
         if let Some(stage) = next_stage {
             output::note(&format!("The stage `{stage}` is left for later."));
-        }
-        if set_aside > 0 {
-            note_other_runs(&FolderRuns::read(&folder)?);
+        } else if is_own {
+            report.results.iter().for_each(note_other_runs);
         }
         show_results(&mut report, &findings)
     }
@@ -183,7 +180,7 @@ fn note_other_runs(&FolderRuns { set_aside, shorter, .. }: &FolderRuns) {
 }
 
 fn show_results(report: &mut Report, findings: &Findings) -> Result<Exit, Failure> {
-    report.comparison().warnings.iter().for_each(|warning| output::warn(warning));
+    report.comparison.warnings.iter().for_each(|warning| output::warn(warning));
     let mut blocks = vec![report.text_chart()?, report.render(Format::Table)?];
     blocks.extend(best_solution::paragraphs(findings));
     output::print(blocks.join("\n").trim_start_matches('\n'))?;

@@ -59,16 +59,17 @@ pub struct Run {
 impl Results {
     /// Reads a finished study's folder, and writes its report.
     pub(super) fn read(folder: &Path, mut warnings: Vec<String>) -> Result<Self, Failure> {
-        let (mut stored, mut runs) = (FolderRuns::read(folder)?, Vec::new());
+        let mut report = Report::read(folder)?;
+        if report.results.as_ref().is_some_and(|own| own.manifest.engine == ENGINE) {
+            report.write_page()?;
+        }
+        warnings.extend(report.comparison.warnings.iter().cloned());
+        let comparison = report.render(Format::Markdown)?;
+        let ((_, mut stored), mut runs) = (report.into_parts(), Vec::new());
         for run in std::mem::take(&mut stored.runs) {
             runs.extend(stored.record(&run)?.map(|own| Run::of(&stored, &run, own.result)));
         }
-        let mut report = Report::read(folder, None)?;
-        if stored.manifest.engine == ENGINE {
-            report.write_page()?;
-        }
-        warnings.extend(report.comparison().warnings.iter().cloned());
-        Ok(Self { runs, comparison: report.render(Format::Markdown)?, warnings })
+        Ok(Self { runs, comparison, warnings })
     }
 }
 

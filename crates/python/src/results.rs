@@ -133,7 +133,7 @@ impl Comparison {
     }
 
     fn warnings(&self, py: Python<'_>) -> Vec<String> {
-        py.detach(|| locked(&self.0).comparison().warnings.clone())
+        py.detach(|| locked(&self.0).comparison.warnings.clone())
     }
 }
 

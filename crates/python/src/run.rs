@@ -68,7 +68,7 @@ pub fn run(
 
 #[pyfunction]
 pub fn write_report(py: Python<'_>, folder: PathBuf) -> PyResult<()> {
-    py.detach(|| Report::read(&folder, None)?.write_page()).map(drop).map_err(exception)
+    py.detach(|| Report::read(&folder)?.write_page()).map(drop).map_err(exception)
 }
 
 /// One pass of `minimize`. Returns the run's violation, its fitness if it is feasible, and warnings.

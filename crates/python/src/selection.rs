@@ -22,7 +22,8 @@ pub struct Selection {
 impl Selection {
     #[new]
     fn new(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
-        let (comparison, results) = py.detach(|| Report::with_runs(&folder)).map_err(exception)?;
+        let (comparison, results) =
+            py.detach(|| Report::read(&folder)).map_err(exception)?.into_parts();
         Ok(Self { comparison, results })
     }
 

@@ -16,21 +16,20 @@ use crate::{Comparison, Design, Question, Source};
 /// A comparison, and what it was made from.
 pub struct Report {
     /// The folder, if the comparison is simply that of all its runs.
-    results: Option<FolderRuns>,
-    comparison: Comparison,
+    pub results: Option<FolderRuns>,
+    /// What it found, with its warnings.
+    pub comparison: Comparison,
 }
 
 impl Report {
-    /// Reads a folder, which may be unfinished. The baseline is the study's first algorithm by default.
-    pub fn read(folder: &Path, baseline: Option<&str>) -> Result<Self, Failure> {
-        let question = Question { baseline: baseline.map(str::to_owned), ..Question::default() };
-        Self::of(Sources::of_folder(folder)?, &question)
+    /// Reads a folder, which may be unfinished. The baseline is the study's first algorithm.
+    pub fn read(folder: &Path) -> Result<Self, Failure> {
+        Self::of(Sources::of_folder(folder)?, &Question::default())
     }
 
-    /// A whole folder's comparison, and the runs as it has measured them.
-    pub fn with_runs(folder: &Path) -> Result<(Comparison, FolderRuns), Failure> {
-        let Self { results, comparison } = Self::read(folder, None)?;
-        Ok((comparison, results.expect("the comparison is that of all its runs")))
+    /// After [`read`](Self::read), the comparison, and the runs as it has measured them.
+    pub fn into_parts(self) -> (Comparison, FolderRuns) {
+        (self.comparison, self.results.expect("the comparison is that of all its runs"))
     }
 
     /// Compares the runs of folders and of other programs. At least one must be a folder.
@@ -72,11 +71,6 @@ impl Report {
         Ok(Self { results: is_plain.then(|| sources.folders.remove(0).runs), comparison })
     }
 
-    /// What it found, with its warnings.
-    pub fn comparison(&self) -> &Comparison {
-        &self.comparison
-    }
-
     /// The closing sentences, with a line for each algorithm that was set against the baseline.
     pub fn verdict(&self) -> String {
         match &findings(&self.comparison)[..] {
@@ -111,7 +105,7 @@ impl Report {
             .as_ref()
             .ok_or_else(|| Failure::input("report.html shows one whole folder"))?;
         let folder = Folder::new(&results.folder);
-        let path = folder.path.join("report.html");
+        let path = folder.report();
         folder.replace(&path, page.as_bytes())?;
         Ok(path)
     }

@@ -38,7 +38,7 @@ pub(crate) fn first_run(
 
 /// For the terminal: each best setting that has islands, and its first run.
 pub fn explain_folder(folder: &Path) -> Result<String, Failure> {
-    let (comparison, results) = &mut Report::with_runs(folder)?;
+    let (comparison, results) = &mut Report::read(folder)?.into_parts();
     let mut blocks = Vec::new();
     for series in with_islands(results, comparison) {
         let best = &comparison.best_settings[series];

@@ -190,7 +190,7 @@ impl Store {
     }
 
     /// How many stored runs are not among these.
-    pub fn set_aside(&self, used: impl Iterator<Item = RunId>) -> usize {
+    pub(crate) fn set_aside(&self, used: impl Iterator<Item = RunId>) -> usize {
         let used: HashSet<Location> = used.filter_map(|id| self.location(id)).collect();
         self.stored.saturating_sub(used.len())
     }

@@ -19,8 +19,6 @@ pub struct SweepSummary {
     pub ran: usize,
     /// The runs of its scope that were done before.
     pub kept: usize,
-    /// The stored runs that the study leaves out, once it is finished.
-    pub set_aside: usize,
     /// Whether it was stopped with runs left.
     pub interrupted: bool,
     /// The first stage that it left for later because of its scope, if it is known.
@@ -152,14 +150,13 @@ impl<'a> Sweep<'a> {
         self.summary.findings.causes = std::mem::take(&mut self.shared.failures.causes());
         synced?;
 
-        let runs = || position.stages().flat_map(|stage| stage.runs(self.study).enumerate());
-        let in_scope = runs().filter(|(index, _)| self.scope.includes(*index));
+        let runs = position.stages().flat_map(|stage| stage.runs(self.study).enumerate());
+        let in_scope = runs.filter(|(index, _)| self.scope.includes(*index));
         let stored = in_scope.filter(|(_, (_, run))| self.store.has(run.id)).count();
         self.summary.kept = stored.saturating_sub(self.summary.ran);
         let is_whole = self.summary.next_stage.is_none() && !self.summary.interrupted;
         if is_whole && self.scope.shard.is_none() {
             self.shared.folder.discard_checkpoints();
-            self.summary.set_aside = self.store.set_aside(runs().map(|(_, (_, run))| run.id));
         }
         Ok(self.summary)
     }
