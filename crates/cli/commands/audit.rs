@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use archipel_report::counted;
 use archipel_runner::Runner;
 use archipel_study::{Failure, Registry};
 use clap::Args;
@@ -38,24 +37,10 @@ pub struct Verify {
 
 impl Verify {
     pub fn execute(self, registry: &Registry) -> Result<Exit, Failure> {
-        let verdict = self.archive.runner().verify(
-            &self.archive.folder,
-            registry,
-            self.archive.allow_program,
-        )?;
-        verdict.omissions.iter().for_each(|omission| output::warn(omission));
-        if !verdict.faults.is_empty() {
-            let folder = self.archive.folder.display();
-            return Err(Failure::work(format!(
-                "{folder} is not verified:\n  {}",
-                verdict.faults.join("\n  ")
-            )));
-        }
-        let (rescored, replayed) =
-            (counted(verdict.rescored as u64, "solution"), counted(verdict.replayed as u64, "run"));
-        output::print(&format!(
-            "Verified: {rescored} rescored, the CSV files match the plan, {replayed} repeated.\n"
-        ))?;
+        let Archive { folder, allow_program, .. } = &self.archive;
+        let found = self.archive.runner().verify(folder, registry, *allow_program)?;
+        found.omissions.iter().for_each(|omission| output::warn(omission));
+        output::print(&format!("Verified: {}.\n", found.outcome(folder)?))?;
         Ok(Exit::Done)
     }
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use archipel_report::{Report, counted};
+use archipel_report::Report;
 use archipel_results::stored_answers;
 use archipel_runner::{Runner, Scope, SweepSummary};
 use archipel_study::{Group, Phase, Study};
 use pyo3::prelude::*;
 use pyo3::types::PyCFunction;
 
-use crate::errors::{RunError, StudyError, exception};
+use crate::errors::{StudyError, exception};
 use crate::fitness;
 use crate::host::Host;
 use crate::session::Session;
@@ -122,14 +122,7 @@ pub fn verify(
     let (session, registry) = host.open()?;
     let found =
         host.serve(&session, false, |runner, _| runner.verify(&folder, &registry, allow_program))?;
-    if !found.faults.is_empty() {
-        let (folder, faults) = (folder.display(), found.faults.join("\n  "));
-        return Err(RunError::new_err(format!("{folder} is not verified:\n  {faults}")));
-    }
-    let rescored = counted(found.rescored as u64, "solution");
-    let replayed = counted(found.replayed as u64, "run");
-    let checked = format!("{rescored} rescored, the CSV files match the plan, {replayed} repeated");
-    Ok((checked, found.omissions))
+    Ok((found.outcome(&folder).map_err(exception)?, found.omissions))
 }
 
 /// Repeats a run of `folder` with every log on, into `out`.

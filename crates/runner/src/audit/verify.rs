@@ -20,13 +20,26 @@ const SAMPLE: usize = 5;
 #[derive(Debug, Default)]
 pub struct Verification {
     /// The runs whose solutions it rescored.
-    pub rescored: usize,
+    rescored: u64,
     /// The runs that it repeated.
-    pub replayed: usize,
+    replayed: usize,
     /// What it could not check, and why.
     pub omissions: Vec<String>,
-    /// What is wrong. If there is nothing, the folder is verified.
-    pub faults: Vec<String>,
+    /// What is wrong.
+    faults: Vec<String>,
+}
+
+impl Verification {
+    /// What it has checked, in words. Fails if anything is wrong with the folder.
+    pub fn outcome(&self, folder: &Path) -> Result<String, Failure> {
+        if !self.faults.is_empty() {
+            let (folder, faults) = (folder.display(), self.faults.join("\n  "));
+            return Err(Failure::work(format!("{folder} is not verified:\n  {faults}")));
+        }
+        let rescored = counted(self.rescored, "solution");
+        let replayed = counted(self.replayed as u64, "run");
+        Ok(format!("{rescored} rescored, the CSV files match the plan, {replayed} repeated"))
+    }
 }
 
 impl Runner {
@@ -48,7 +61,7 @@ impl Runner {
             found.omissions.push(format!("the folder's study leaves out {runs}, not checked here"));
         }
         let planned = archive.manifest.runs;
-        if let missing @ 1.. = planned.saturating_sub(found.rescored as u64) {
+        if let missing @ 1.. = planned.saturating_sub(found.rescored) {
             found.faults.push(format!(
                 "{missing} of {planned} planned runs are not in the store; `archipel run` does them"
             ));
