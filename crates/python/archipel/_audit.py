@@ -3,11 +3,11 @@
 import csv
 import inspect
 import json
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from archipel import _engine
 from archipel._errors import StudyError
 from archipel._host import Host
 from archipel._passes import NOTE
@@ -19,7 +19,7 @@ def prepare(host: Host, folder: Path) -> None:
     if note:
         check_search(folder, note)
     if host.fitness is None:
-        if has_function(folder):
+        if _engine.problem_kind(folder) == "python":
             raise StudyError("these runs called a Python function; give it again as `fitness=`")
     elif note:
         if not takes_one_argument(host.fitness.function):
@@ -48,14 +48,6 @@ def was_stopped(folder: Path) -> bool:
     lines = (folder / "runs.csv").read_text(encoding="utf-8").splitlines()
     rows = csv.DictReader(line[: csv.field_size_limit()] for line in lines)
     return any(row["stop"] == "stopped" for row in rows)
-
-
-def has_function(folder: Path) -> bool:
-    try:
-        manifest = tomllib.loads((folder / "manifest.toml").read_text(encoding="utf-8"))
-        return bool(manifest["study"]["problem"]["kind"] == "python")
-    except (OSError, ValueError, KeyError):  # the engine says what is wrong with the folder
-        return False
 
 
 def takes_one_argument(function: Callable[..., Any]) -> bool:

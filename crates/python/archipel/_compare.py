@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -18,17 +17,6 @@ if TYPE_CHECKING:
     from archipel._results import Results
 
 Source: TypeAlias = "str | os.PathLike[str] | Results | DataFrame"
-
-
-@dataclass
-class Question:
-    """The engine reads its attributes."""
-
-    baseline: str | None = None
-    budget: int | None = None
-    filters: list[tuple[str, str]] = field(default_factory=list)
-    by: str | None = None
-    reference: list[float] | None = None
 
 
 def compare(
@@ -54,7 +42,8 @@ def compare(
     """
     if budget is not None and not (isinstance(budget, Real) and budget >= 1 and budget % 1 == 0):
         raise StudyError(f"`budget` must be a whole number of at least 1, not {budget!r}")
-    question = Question(
+    comparison = _engine.Comparison(
+        [as_source(source, place) for place, source in enumerate(sources, 1)],
         baseline=None if baseline is None else as_text(baseline),
         budget=None if budget is None else int(budget),
         filters=[
@@ -65,8 +54,6 @@ def compare(
         by=by,
         reference=None if reference is None else [float(value) for value in reference],
     )
-    given = [as_source(source, place) for place, source in enumerate(sources, 1)]
-    comparison = _engine.Comparison(given, question)
     frame = read_csv(io.StringIO(comparison.csv()))
     frame.attrs.update(verdict=comparison.verdict(), warnings=comparison.warnings())
     # A folder's own warnings are in its report too, but these would be seen nowhere else.

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from archipel import _audit, _engine, _folders
-from archipel._compare import Question, compare
+from archipel._compare import compare
 from archipel._errors import warn
 from archipel._frames import read_csv
 from archipel._genomes import Genome, Objects
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def load(folder: str | os.PathLike[str]) -> "Results":
     """Opens a results folder, whether Python or the command wrote it."""
     results = Results(Path(folder).expanduser().absolute())
-    _engine.check_folder(results.folder)
+    _engine.problem_kind(results.folder)  # this fails for any other folder
     return results
 
 
@@ -189,7 +189,7 @@ class Results:
 
     @cached_property
     def _comparison(self) -> _engine.Comparison:
-        return _engine.Comparison([self.folder], Question())
+        return _engine.Comparison([self.folder])
 
     def _tables(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob("*.csv"))

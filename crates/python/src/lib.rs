@@ -42,7 +42,7 @@ fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run::write_report, module)?)?;
     module.add_function(wrap_pyfunction!(run::verify, module)?)?;
     module.add_function(wrap_pyfunction!(run::replay, module)?)?;
-    module.add_function(wrap_pyfunction!(results::check_folder, module)?)?;
+    module.add_function(wrap_pyfunction!(results::problem_kind, module)?)?;
     module.add_function(wrap_pyfunction!(results::best_solutions, module)?)?;
     module.add_function(wrap_pyfunction!(results::merged_fronts, module)?)?;
     module.add_function(wrap_pyfunction!(results::front_csv, module)?)?;

@@ -12,10 +12,10 @@ use pyo3::prelude::*;
 use crate::errors::exception;
 use crate::session::locked;
 
-/// Fails unless this is a results folder.
+/// The kind in a folder's `[problem]`. Fails unless it is a results folder.
 #[pyfunction]
-pub fn check_folder(py: Python<'_>, folder: PathBuf) -> PyResult<()> {
-    py.detach(|| Manifest::read(&folder).map(drop)).map_err(exception)
+pub fn problem_kind(py: Python<'_>, folder: PathBuf) -> PyResult<String> {
+    Ok(py.detach(|| Manifest::read(&folder)).map_err(exception)?.kind().to_owned())
 }
 
 /// An instance's name, and the `solution` cell of its best feasible solution, if it has one. The
@@ -88,16 +88,6 @@ enum GivenSource {
     Path(PathBuf),
 }
 
-/// The keywords of `compare`.
-#[derive(FromPyObject)]
-struct GivenQuestion {
-    baseline: Option<String>,
-    budget: Option<u64>,
-    filters: Vec<(String, String)>,
-    by: Option<String>,
-    reference: Option<Vec<f64>>,
-}
-
 /// A comparison, in each of its forms.
 #[pyclass(frozen, module = "archipel._engine")]
 pub struct Comparison(Mutex<Report>);
@@ -105,12 +95,20 @@ pub struct Comparison(Mutex<Report>);
 #[pymethods]
 impl Comparison {
     #[new]
-    fn new(py: Python<'_>, sources: Vec<GivenSource>, question: GivenQuestion) -> PyResult<Self> {
+    #[pyo3(signature = (sources, baseline=None, budget=None, filters=vec![], by=None, reference=None))]
+    fn new(
+        py: Python<'_>,
+        sources: Vec<GivenSource>,
+        baseline: Option<String>,
+        budget: Option<u64>,
+        filters: Vec<(String, String)>,
+        by: Option<String>,
+        reference: Option<Vec<f64>>,
+    ) -> PyResult<Self> {
         let sources = Vec::from_iter(sources.into_iter().map(|source| match source {
             GivenSource::Table(name, text) => Source::Table { name, text },
             GivenSource::Path(path) => Source::Path(path),
         }));
-        let GivenQuestion { baseline, budget, filters, by, reference } = question;
         let question = Question { baseline, budget, filters, by, reference };
         let report = py.detach(|| Report::compare(&sources, &question)).map_err(exception)?;
         Ok(Self(report.into()))
