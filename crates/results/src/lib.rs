@@ -23,18 +23,13 @@ mod tables;
 
 pub use findings::{BestSolution, Findings};
 pub use format::ENGINE;
-pub use format::answers::{Answers, Probe, Role, StoredAnswer, StoredFailure};
+pub use format::answers::{Answers, Probe, Role, StoredAnswer};
 pub use format::journal::Location;
-pub use format::run::{
-    Logs, Provenance, StopRule, StoredExtras, StoredFrontPoint, StoredMember, StoredResult,
-    StoredRun, TracePoint,
-};
+pub use format::run::{StopRule, StoredResult, StoredRun};
 pub use ioh::{Export, IMPROVEMENTS_KEPT, export_ioh};
-pub use reading::{
-    DistinctInstances, FolderRuns, JournalRuns, ListedRun, MergedFront, MergedPoint, RunSummary,
-};
+pub use reading::{FolderRuns, JournalRuns, ListedRun, MergedFront, MergedPoint, RunSummary};
 pub use recorder::Recorder;
-pub use schedule::{FinishedRuns, Position, Schedule, Slot, Stage, StageSetting};
+pub use schedule::{Position, Schedule, Slot, Stage};
 pub use store::{
     Admission, Folder, Inheritance, InstanceEntry, Journal, MOST_PROBES, Manifest, ProgramWatch,
     Reusable, SavedRun, Store, stored_answers,

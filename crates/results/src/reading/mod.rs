@@ -17,7 +17,6 @@ use std::path::{Path, PathBuf};
 use archipel_analysis::Observation;
 use archipel_study::Failure;
 
-pub use distinct::DistinctInstances;
 pub use finished::RunSummary;
 pub use from_csv::ListedRun;
 pub use from_journals::JournalRuns;
