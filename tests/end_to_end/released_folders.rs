@@ -102,7 +102,10 @@ fn a_folder_of_format_2_gives_its_results_and_verifies() {
     let bench = Bench::new();
     bench.copy(project("tests/format-2"), "old");
     let before = bench.files("old");
-    assert!(bench.call("compare old", 0).notes.contains("4 stored runs"));
+    bench.write("study.toml", bench.read("old/manifest.toml").split("\"\"\"").nth(1).unwrap());
+    let plan = bench.call("plan study.toml -o old", 0).output;
+    assert!(plan.contains("leaves 0 runs") && plan.contains("keeps 4 stored runs"), "{plan}");
+    assert!(bench.call("compare old", 0).output.contains("auto"));
     assert!(bench.call("verify old", 0).output.contains("4 solutions"));
     let found_on = &bench.table("old", "runs")[2]["found_on"];
     assert!(bench.call("explain old", 0).output.contains(&format!("Island {found_on} (")));

@@ -160,13 +160,6 @@ impl Description {
         Self { whole_batches: true, ..self }
     }
 
-    /// Has the pending genomes of all of a run's islands reach the problem in one batch, for a
-    /// problem whose calls cost more than their genomes. It changes no result.
-    #[must_use]
-    pub fn with_gathered_islands(self) -> Self {
-        Self { gathers_islands: true, ..self.with_whole_batches() }
-    }
-
     /// How many numbers a genome's score has: the objectives, then a violation or the values of
     /// the constraints.
     pub fn score_length(&self) -> usize {

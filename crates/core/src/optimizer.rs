@@ -59,7 +59,7 @@ use crate::{Error, Evaluator, Member, Population};
 /// #         Ok(())
 /// #     }
 /// # }
-/// # let mut deme = deme::Deme::alone(&RandomSearch, 5, &Line, 1, evaluator::Budget::of(5000));
+/// # let mut deme = deme::Deme::new(&RandomSearch, 5, None, &Line, evaluator::Budget::of(5000), evaluator::Sharing::alone(1));
 /// # while deme.is_active() { deme.generation()?; }
 /// # assert!(deme.members().costs().iter().all(|&cost| cost < 0.02));
 /// # Ok::<(), Error>(())

@@ -4,11 +4,24 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::deme::Deme;
+use crate::evaluator::{Budget, Sharing};
 use crate::genome::{Batch, Genome, Shape, Variable, randomise};
 use crate::kinds::{Arguments, Constructor, Entry, Kind, Value};
 use crate::operators::{Crossover, Mutation, Selection};
 use crate::search::LocalSearch;
-use crate::{Description, Error, Goal, Problem, Random};
+use crate::{Description, Error, Goal, Optimizer, Problem, Random};
+
+/// The only deme of a run with this seed, from random members.
+pub fn lone_deme<'a>(
+    optimizer: &'a dyn Optimizer,
+    size: usize,
+    problem: &'a dyn Problem,
+    seed: u64,
+    budget: Budget,
+) -> Deme<'a> {
+    Deme::new(optimizer, size, None, problem, budget, Sharing::alone(seed))
+}
 
 /// A problem from a function, which counts the genomes that it scores.
 pub struct Formula {

@@ -309,10 +309,9 @@ impl Lattice {
 
 #[cfg(test)]
 mod tests {
-    use archipel_core::deme::Deme;
     use archipel_core::evaluator::Budget;
     use archipel_core::genome::Batch;
-    use archipel_core::testing::{crossover, mutation};
+    use archipel_core::testing::{crossover, lone_deme, mutation};
     use archipel_core::{Description, Goal, Problem, Random, Scores};
 
     use super::*;
@@ -389,7 +388,7 @@ mod tests {
             crossover_rate: 0.9,
             mutation: mutation("bounded_polynomial", &Plane).ok(),
         });
-        let mut deme = Deme::alone(&nsga3, 28, &Plane, 1, Budget::of(28 * 400));
+        let mut deme = lone_deme(&nsga3, 28, &Plane, 1, Budget::of(28 * 400));
         while deme.is_active() {
             deme.generation().unwrap();
         }

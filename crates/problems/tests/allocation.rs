@@ -1,8 +1,7 @@
 //! Once its buffers have grown, a generation allocates nothing.
 
-use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
-use archipel_core::testing::{crossover, problem, selection};
+use archipel_core::testing::{crossover, lone_deme, problem, selection};
 use archipel_optimizers::Breeding;
 use archipel_optimizers::ga::{Cutoff, GeneticAlgorithm, Replacement};
 use archipel_optimizers::testing::{breeding, standard};
@@ -29,7 +28,7 @@ fn a_generation_allocates_nothing() {
             ..standard(&*problem, 50)
         };
         for algorithm in [GeneticAlgorithm { elites: 10, ..standard(&*problem, 50) }, unusual] {
-            let mut deme = Deme::alone(&algorithm, 50, &*problem, 1, Budget::default());
+            let mut deme = lone_deme(&algorithm, 50, &*problem, 1, Budget::default());
             let mut evolve = || (0..100).for_each(|_| assert!(deme.generation().is_ok()));
             evolve();
             assert_eq!(allocation_counter::measure(evolve).count_total, 0, "{text}");

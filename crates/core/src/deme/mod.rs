@@ -60,17 +60,6 @@ impl<'a> Deme<'a> {
         }
     }
 
-    /// The only deme of a run with this seed, from random members, for testing an optimizer.
-    pub fn alone(
-        optimizer: &'a dyn Optimizer,
-        size: usize,
-        problem: &'a dyn Problem,
-        seed: u64,
-        budget: Budget,
-    ) -> Self {
-        Self::new(optimizer, size, None, problem, budget, Sharing::alone(seed))
-    }
-
     /// Runs one generation, or as much of it as the budget pays for.
     pub fn generation(&mut self) -> Result<&Tally, Error> {
         self.generation_after(None)

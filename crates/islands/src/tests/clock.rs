@@ -92,7 +92,7 @@ fn study(number: u64, stop: Stop, gathers: bool) -> (Model, Arc<Rugged>) {
         1 => Description::new(shape, Goal::Minimize).with_constraints(),
         _ => Description::new(shape, Goal::Minimize),
     };
-    let description = if gathers { description.with_gathered_islands() } else { description };
+    let description = if gathers { gathering(description) } else { description };
     let description = description.with_failures(OnFailure::Worst, 0);
     let problem = Arc::new(Rugged { description, genomes: 0.into(), calls: 0.into() });
     let (count, are_alike) = (1 + random.below(5), random.chance(0.3));
@@ -292,8 +292,7 @@ fn a_finished_run_goes_on_as_a_fresh_one_and_asks_again_for_one_generation_an_is
 
 #[test]
 fn one_call_holds_the_genomes_of_all_islands() {
-    let description =
-        Description::new(Shape::reals(4, -2.0..=2.0), Goal::Minimize).with_gathered_islands();
+    let description = gathering(Description::new(Shape::reals(4, -2.0..=2.0), Goal::Minimize));
     let problem = Arc::new(Rugged { description, genomes: 0.into(), calls: 0.into() });
     let islands = (0..8).map(|_| IslandSetup::new(9, standard(&*problem, 9))).collect();
     let stop = Stop { generations: Some(49), ..Stop::default() };
@@ -319,4 +318,9 @@ fn adaptive_shares_go_to_the_island_that_gains() {
         busy.row.evaluations > 3 * idle.row.evaluations && idle.share > 0.0,
         "{idle:?} {busy:?}"
     );
+}
+
+fn gathering(mut description: Description) -> Description {
+    (description.whole_batches, description.gathers_islands) = (true, true);
+    description
 }

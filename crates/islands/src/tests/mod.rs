@@ -8,12 +8,11 @@ mod problems;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use archipel_core::deme::Deme;
 use archipel_core::evaluator::{Answer, Budget};
 use archipel_core::genome::Shape;
 use archipel_core::kinds::Constructor;
 use archipel_core::population::Statistics;
-use archipel_core::testing::{Formula, parse};
+use archipel_core::testing::{Formula, lone_deme, parse};
 use archipel_core::{Emigration, Error, Goal, Immigration, Problem, Topology};
 use archipel_optimizers::ga::GeneticAlgorithm;
 use archipel_optimizers::testing::standard;
@@ -150,7 +149,7 @@ fn threads_change_nothing_even_when_the_target_ends_an_epoch_early() {
 fn one_island_is_the_standard_algorithm() {
     let problem = sorting();
     let algorithm = standard(&*problem, 25);
-    let mut deme = Deme::alone(&algorithm, 25, &*problem, 1, Budget::default());
+    let mut deme = lone_deme(&algorithm, 25, &*problem, 1, Budget::default());
     let stop = Stop { generations: Some(50), ..Stop::default() };
     for row in run(&model(&problem, &[25], None, stop), 2).1.generations {
         deme.generation().unwrap();

@@ -1,6 +1,7 @@
 use archipel_core::deme::Deme;
 use archipel_core::evaluator::{Budget, Sharing};
 use archipel_core::genome::Batch;
+use archipel_core::testing::lone_deme;
 
 use super::*;
 use crate::tests::{
@@ -45,7 +46,7 @@ fn the_parameters_are_those_of_pycma() {
 fn restarts_double_the_samples_up_to_the_cap_and_the_island_keeps_its_size() {
     let flat = Function::of(2, |_| 1.0);
     let optimizer = build("cmaes", &flat, 600).unwrap();
-    let mut deme = Deme::alone(&*optimizer, 600, &flat, 1, Budget::default());
+    let mut deme = lone_deme(&*optimizer, 600, &flat, 1, Budget::default());
     let mut samples: Vec<u64> = (0..60).map(|_| deme.generation().unwrap().evaluations).collect();
     samples.dedup();
     assert_eq!((samples, deme.members().len()), (vec![600, 1200, 2400, 4096], 600));
@@ -126,7 +127,7 @@ fn scales_alone_are_learnt_faster_but_do_not_turn_with_a_valley() {
 fn a_far_better_migrant_pulls_the_mean_by_a_clipped_step() {
     let problem = Function::of(10, sphere);
     let optimizer = build("cmaes sigma=1e-6", &problem, 10).unwrap();
-    let mut deme = Deme::alone(&*optimizer, 10, &problem, 1, Budget::default());
+    let mut deme = lone_deme(&*optimizer, 10, &problem, 1, Budget::default());
     deme.generation().unwrap();
     let before = state_of(&deme).distribution;
     let members = deme.members_and_context().0;
@@ -146,7 +147,7 @@ fn a_far_better_migrant_pulls_the_mean_by_a_clipped_step() {
 fn better_migrants_do_not_put_off_a_restart() {
     let flat = Function::of(10, |_| 1.0);
     let optimizer = build("cmaes", &flat, 10).unwrap();
-    let mut deme = Deme::alone(&*optimizer, 10, &flat, 1, Budget::default());
+    let mut deme = lone_deme(&*optimizer, 10, &flat, 1, Budget::default());
     for generation in 0..=40 {
         assert_eq!(deme.generation().unwrap().evaluations, 10);
         deme.members_and_context().0.set_cost(0, -f64::from(generation));
@@ -159,7 +160,7 @@ fn better_migrants_do_not_put_off_a_restart() {
 fn a_search_that_goes_on_long_after_it_has_converged_stays_there() {
     let problem = Function::of(6, ellipsoid);
     let optimizer = build("cmaes restarts=none", &problem, 9).unwrap();
-    let mut deme = Deme::alone(&*optimizer, 9, &problem, 1, Budget::of(500_000));
+    let mut deme = lone_deme(&*optimizer, 9, &problem, 1, Budget::of(500_000));
     finish(&mut deme);
     assert!(
         deme.members().costs().iter().all(|&cost| cost < 1e-20),

@@ -7,6 +7,7 @@ use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
 use archipel_core::genome::Batch;
 use archipel_core::search::Places;
+use archipel_core::testing::lone_deme;
 use archipel_core::{Description, Goal, Problem};
 
 use super::*;
@@ -202,7 +203,7 @@ fn any_budget_is_spent_exactly_and_every_cost_is_true() {
         for (restarts, copies) in [(true, 1), (false, 1), (true, 3)] {
             let tsp = scattered_copies(cities, copies);
             let eax = eax(&tsp, 5, restarts);
-            let (mut deme, mut spent) = (Deme::alone(&eax, 6, &tsp, 1, Budget::of(budget)), 0);
+            let (mut deme, mut spent) = (lone_deme(&eax, 6, &tsp, 1, Budget::of(budget)), 0);
             while deme.is_active() {
                 spent += deme.generation().unwrap().evaluations;
                 for member in deme.members().iter() {
@@ -219,7 +220,7 @@ fn any_budget_is_spent_exactly_and_every_cost_is_true() {
 fn a_restored_search_goes_on_as_the_first_does() {
     let tsp = scattered(50);
     let eax = eax(&tsp, 3, true);
-    let start = || Deme::alone(&eax, 8, &tsp, 4, Budget::of(u64::MAX));
+    let start = || lone_deme(&eax, 8, &tsp, 4, Budget::of(u64::MAX));
     let mut whole = start();
     whole.generation().unwrap();
     for _ in 1..120 {
@@ -241,7 +242,7 @@ fn runs_converge_on_one_tour_that_two_opt_does_not_reach() {
     let shortest =
         |deme: &Deme| deme.members().costs().iter().copied().fold(f64::INFINITY, f64::min);
     let ends = [1, 2, 3].map(|seed| {
-        let mut deme = Deme::alone(&eax, 60, &tsp, seed, Budget::of(u64::MAX));
+        let mut deme = lone_deme(&eax, 60, &tsp, seed, Budget::of(u64::MAX));
         deme.generation().unwrap();
         let start = shortest(&deme);
         for _ in 0..80 {
@@ -263,7 +264,7 @@ fn it_finds_the_optimum_of_a_lattice() {
     let tsp = of_points((0..196).map(|city| (city % 14 * 100, city / 14 * 100)), 1);
     let eax = eax(&tsp, 30, false);
     let budget = Budget { target: Some(19_600.0), ..Budget::of(200_000) };
-    let mut deme = Deme::alone(&eax, 30, &tsp, 5, budget);
+    let mut deme = lone_deme(&eax, 30, &tsp, 5, budget);
     while deme.is_active() {
         deme.generation().unwrap();
     }

@@ -6,7 +6,7 @@ use archipel_core::deme::{Arrivals, Deme};
 use archipel_core::evaluator::Budget;
 use archipel_core::genome::Shape;
 use archipel_core::operators::shake;
-use archipel_core::testing::{Formula, assert_valid, local_search, selection, shapes};
+use archipel_core::testing::{Formula, assert_valid, local_search, lone_deme, selection, shapes};
 use archipel_core::{Admission, Error, Goal, Immigration, Population, Problem};
 
 use super::{Adaptation, Cutoff, GeneticAlgorithm, Replacement, Scatter};
@@ -79,7 +79,7 @@ fn every_size_spends_a_prime_budget_exactly_and_keeps_true_costs() {
         let (problem, referee) = (Formula::on(shape.clone()), Formula::on(shape));
         for algorithm in variants(&problem, size) {
             let (calls, mut spent, mut best) = (problem.calls(), 0, f64::INFINITY);
-            let mut deme = Deme::alone(&algorithm, size, &problem, 1, Budget::of(1009));
+            let mut deme = lone_deme(&algorithm, size, &problem, 1, Budget::of(1009));
             while deme.is_active() {
                 let tally = deme.generation().unwrap();
                 spent += tally.evaluations;
@@ -101,7 +101,7 @@ fn with_an_elite_the_best_never_worsens() {
     let problem = Formula::on(Shape::permutation(20));
     for algorithm in variants(&problem, 5).iter().filter(|all| all.restart_after.is_none()) {
         let (mut deme, mut best) =
-            (Deme::alone(algorithm, 5, &problem, 2, Budget::of(5000)), f64::MAX);
+            (lone_deme(algorithm, 5, &problem, 2, Budget::of(5000)), f64::MAX);
         while deme.is_active() {
             deme.generation().unwrap();
             let earlier = std::mem::replace(&mut best, best_cost(&deme));
@@ -114,7 +114,7 @@ fn with_an_elite_the_best_never_worsens() {
 fn a_restored_snapshot_goes_on_as_if_undisturbed() {
     let problem = Formula::on(Shape::permutation(12));
     for algorithm in variants(&problem, 6) {
-        let fresh = |seed| Deme::alone(&algorithm, 6, &problem, seed, Budget::of(3000));
+        let fresh = |seed| lone_deme(&algorithm, 6, &problem, seed, Budget::of(3000));
         let (mut steady, mut disturbed) = (fresh(3), fresh(3));
         while steady.is_active() {
             let [a, b] = [&mut steady, &mut disturbed]
@@ -135,13 +135,8 @@ fn a_run_ends_at_the_evaluation_that_reaches_the_target() {
         genome.integers().sum::<u32>().into()
     });
     let algorithm = standard(&problem, 1000);
-    let mut deme = Deme::alone(
-        &algorithm,
-        1000,
-        &problem,
-        4,
-        Budget { target: Some(4.0), ..Budget::of(9999) },
-    );
+    let mut deme =
+        lone_deme(&algorithm, 1000, &problem, 4, Budget { target: Some(4.0), ..Budget::of(9999) });
     let tally = deme.generation().unwrap().clone();
     let hit = members(&deme).iter().position(|(_, cost)| *cost == -4.0).unwrap() as u64;
     assert_eq!(
@@ -159,7 +154,7 @@ fn a_fitness_that_is_no_number_is_an_error_that_names_the_genome() {
             _ => 1.0,
         });
     let algorithm = standard(&problem, 50);
-    let error = Deme::alone(&algorithm, 50, &problem, 5, Budget::of(99)).generation().unwrap_err();
+    let error = lone_deme(&algorithm, 50, &problem, 5, Budget::of(99)).generation().unwrap_err();
     assert_eq!(error.to_string(), "a fitness must be finite, but is NaN for [1, 0]");
 }
 
@@ -168,7 +163,7 @@ fn a_cutoff_that_nothing_passes_spends_the_budget_or_gives_up() {
     let problem = Formula::new(Shape::bits(8), Goal::Minimize, |_| 1.0);
     let algorithm = GeneticAlgorithm { cutoff: Cutoff::Fitness(0.0), ..standard(&problem, 15) };
     let second_generation = |budget| {
-        let mut deme = Deme::alone(&algorithm, 15, &problem, 6, budget);
+        let mut deme = lone_deme(&algorithm, 15, &problem, 6, budget);
         deme.generation().unwrap();
         deme.generation().map(|tally| tally.evaluations)
     };
@@ -180,7 +175,7 @@ fn a_cutoff_that_nothing_passes_spends_the_budget_or_gives_up() {
 fn restarts_and_shakes_come_when_due_and_are_charged() {
     let problem = Formula::new(Shape::bits(8), Goal::Minimize, |_| 1.0);
     let charges = |algorithm: GeneticAlgorithm| {
-        let mut deme = Deme::alone(&algorithm, 10, &problem, 7, Budget::default());
+        let mut deme = lone_deme(&algorithm, 10, &problem, 7, Budget::default());
         [(); 7].map(|()| deme.generation().unwrap().evaluations)
     };
     let plain = || standard(&problem, 10);
@@ -196,7 +191,7 @@ fn restarts_and_shakes_come_when_due_and_are_charged() {
 fn under_plus_a_child_wins_a_tie() {
     let problem = Formula::new(Shape::permutation(9), Goal::Minimize, |_| 1.0);
     let algorithm = GeneticAlgorithm { replacement: Replacement::Plus(1), ..standard(&problem, 1) };
-    let mut deme = Deme::alone(&algorithm, 1, &problem, 8, Budget::default());
+    let mut deme = lone_deme(&algorithm, 1, &problem, 8, Budget::default());
     let [before, after] = [(); 2].map(|()| {
         deme.generation().unwrap();
         members(&deme)
@@ -222,7 +217,7 @@ fn every_local_search_improves_a_problem_without_moves() {
                 ..standard(&problem, 1)
             };
             let budget = Budget { target: Some(optimum), ..Budget::of(100_000) };
-            let mut deme = Deme::alone(&algorithm, 1, &problem, 9, budget);
+            let mut deme = lone_deme(&algorithm, 1, &problem, 9, budget);
             while deme.is_active() {
                 deme.generation().unwrap();
             }
@@ -238,7 +233,7 @@ fn under_unique_no_two_members_are_alike_unless_too_few_genomes_exist() {
         for replacement in policies(30) {
             let of = |unique| {
                 let algorithm = GeneticAlgorithm { replacement, unique, ..standard(&problem, 30) };
-                distinct(&finish(Deme::alone(&algorithm, 30, &problem, 1, Budget::of(9000))))
+                distinct(&finish(lone_deme(&algorithm, 30, &problem, 1, Budget::of(9000))))
             };
             assert_eq!(of(true), expected, "{replacement:?}");
             assert!(of(false) < expected, "{replacement:?}");
@@ -263,7 +258,7 @@ fn comma_keeps_the_best_children_and_no_parent() {
     let breeding = Breeding { mutation, ..breeding(&problem) };
     let algorithm =
         GeneticAlgorithm { replacement: Replacement::Comma(35), breeding, ..standard(&problem, 5) };
-    let mut deme = Deme::alone(&algorithm, 5, &problem, 1, Budget::default());
+    let mut deme = lone_deme(&algorithm, 5, &problem, 1, Budget::default());
     deme.generation().unwrap();
     let parents = members(&deme);
     let tally = deme.generation().unwrap().clone();
@@ -279,8 +274,8 @@ fn under_unique_no_child_repeats_a_member_or_a_migrant_in_any_generation() {
     let problem = Formula::on(Shape::bits(6));
     for replacement in policies(12) {
         let algorithm = GeneticAlgorithm { replacement, unique: true, ..standard(&problem, 12) };
-        let mut deme = Deme::alone(&algorithm, 12, &problem, 1, Budget::of(100_000));
-        let mut neighbour = Deme::alone(&algorithm, 12, &problem, 2, Budget::of(100_000));
+        let mut deme = lone_deme(&algorithm, 12, &problem, 1, Budget::of(100_000));
+        let mut neighbour = lone_deme(&algorithm, 12, &problem, 2, Budget::of(100_000));
         for generation in 0..1000 {
             let mut migrants = Population::new(problem.describe().shape);
             neighbour.members().iter().take(2).for_each(|member| migrants.push(member));
@@ -301,7 +296,7 @@ fn unique_plus_ends_with_exactly_the_best_distinct_genomes() {
     let problem = Formula::new(Shape::bits(10), Goal::Minimize, as_number);
     let plain = standard(&problem, 16);
     let algorithm = GeneticAlgorithm { replacement: Replacement::Plus(16), unique: true, ..plain };
-    let deme = finish(Deme::alone(&algorithm, 16, &problem, 1, Budget::of(5000)));
+    let deme = finish(lone_deme(&algorithm, 16, &problem, 1, Budget::of(5000)));
     let mut costs = deme.members().costs().to_vec();
     costs.sort_by(f64::total_cmp);
     assert_eq!(costs, Vec::from_iter((0..16).map(f64::from)));
@@ -318,7 +313,7 @@ fn crowding_keeps_both_of_two_unequal_peaks() {
         let breeding =
             Breeding { selection: selection("uniform", &problem).unwrap(), ..breeding(&problem) };
         let algorithm = GeneticAlgorithm { replacement, breeding, ..standard(&problem, 60) };
-        let deme = finish(Deme::alone(&algorithm, 60, &problem, 1, Budget::of(3000)));
+        let deme = finish(lone_deme(&algorithm, 60, &problem, 1, Budget::of(3000)));
         members(&deme).iter().filter(|(genes, _)| (genes[0] - 1.0).abs() < 0.1).count()
     };
     assert!((15..45).contains(&on_the_worse_peak(Replacement::Crowding(60))));
@@ -334,7 +329,7 @@ fn the_mutation_follows_the_adapted_rate() {
         adaptation: Adaptation::Linear { from: 0.5, to: 0.0 },
         ..standard(&problem, 1)
     };
-    let mut deme = Deme::alone(&algorithm, 1, &problem, 1, Budget::of(5));
+    let mut deme = lone_deme(&algorithm, 1, &problem, 1, Budget::of(5));
     deme.generation().unwrap();
     for expected in [0.4, 0.3, 0.2, 0.1] {
         let before = members(&deme).remove(0).0;

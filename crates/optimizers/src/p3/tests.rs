@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use archipel_core::Random;
-use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
 use archipel_core::genome::Variable;
-use archipel_core::testing::assert_frequencies;
+use archipel_core::testing::{assert_frequencies, lone_deme};
 
 use super::*;
 use crate::tests::{Function, build, finish, median_evaluations, median_of_runs};
@@ -107,7 +106,7 @@ fn any_budget_is_spent_even_where_every_genome_is_known() {
     {
         let problem = Function::new(shape, traps);
         let p3 = build("p3", &problem, 2).unwrap();
-        assert_eq!(finish(&mut Deme::alone(&*p3, 2, &problem, 1, Budget::of(budget))).0, budget);
+        assert_eq!(finish(&mut lone_deme(&*p3, 2, &problem, 1, Budget::of(budget))).0, budget);
     }
 }
 
@@ -115,7 +114,7 @@ fn any_budget_is_spent_even_where_every_genome_is_known() {
 fn a_restored_search_goes_on_as_the_first_does() {
     let problem = Function::new(Shape::bits(40), traps);
     let p3 = build("p3", &problem, 3).unwrap();
-    let start = || Deme::alone(&*p3, 3, &problem, 4, Budget::of(u64::MAX));
+    let start = || lone_deme(&*p3, 3, &problem, 4, Budget::of(u64::MAX));
     let mut whole = start();
     whole.generation().unwrap();
     for _ in 1..30 {

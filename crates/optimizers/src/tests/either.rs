@@ -1,8 +1,8 @@
 //! Bounds, types, constraints, failures, budgets and checkpoints, under each optimizer in turn.
 
-use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
 use archipel_core::genome::{Shape, Variable};
+use archipel_core::testing::lone_deme;
 
 use super::*;
 
@@ -123,7 +123,7 @@ fn long_runs_keep_the_budget_and_the_bounds() {
             assert_eq!((text, problem.describe().shape.noun()), ("quasi_newton", "integers"));
             continue;
         };
-        let mut deme = Deme::alone(&*optimizer, 5, problem, 1, Budget::of(30_003));
+        let mut deme = lone_deme(&*optimizer, 5, problem, 1, Budget::of(30_003));
         assert_eq!(finish(&mut deme).0, 30_003, "{text}");
         assert_eq!(deme.members().len(), 5);
     }
@@ -135,7 +135,7 @@ fn resumes_bit_for_bit_after_any_generation() {
         [Function::of(3, rastrigin), Function::new(ordered_variables(), |x| x[0] * x[2])];
     for (problem, text) in problems.iter().flat_map(|problem| ALL.map(|text| (problem, text))) {
         let optimizer = build(text, problem, 6).unwrap();
-        let new_deme = || Deme::alone(&*optimizer, 6, problem, 2, Budget::of(4000));
+        let new_deme = || lone_deme(&*optimizer, 6, problem, 2, Budget::of(4000));
         let (mut whole, mut resumed) = (new_deme(), new_deme());
         for generation in 1.. {
             for deme in [&mut whole, &mut resumed] {

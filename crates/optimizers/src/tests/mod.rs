@@ -6,7 +6,7 @@ use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
 use archipel_core::genome::{Batch, Shape};
 use archipel_core::kinds::{Arguments, Constructor, Entry, Value};
-use archipel_core::testing::assert_valid;
+use archipel_core::testing::{assert_valid, lone_deme};
 use archipel_core::{
     Constraint, Description, Error, FailureKind, Goal, OnFailure, Optimizer, Problem, Scores,
 };
@@ -149,7 +149,7 @@ pub(crate) fn median_of_runs(
     let run = |seed| {
         let budget = Budget { target: Some(target), ..Budget::of(budget) };
         let (evaluations, lowest) =
-            finish(&mut Deme::alone(&*optimizer, size, problem, seed, budget));
+            finish(&mut lone_deme(&*optimizer, size, problem, seed, budget));
         if lowest <= target { evaluations as f64 } else { f64::INFINITY }
     };
     let mut runs: Vec<f64> = (0..count).map(run).collect();

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use archipel_core::deme::Deme;
 use archipel_core::evaluator::Budget;
 use archipel_core::kinds::Constructor;
 use archipel_core::operators::Context;
 use archipel_core::search::Move;
-use archipel_core::testing::{mutation, parse, random_batch};
+use archipel_core::testing::{lone_deme, mutation, parse, random_batch};
 use archipel_core::{Problem, Random};
 use archipel_optimizers::ga::GeneticAlgorithm;
 use archipel_optimizers::testing::standard;
@@ -130,7 +129,7 @@ fn every_local_search_solves_a_puzzle_with_a_true_best() {
             let algorithm =
                 GeneticAlgorithm { local_search, restart_after: Some(5), ..standard(&*problem, 6) };
             let budget = Budget { target: Some(0.0), ..Budget::of(5_000_000) };
-            let mut deme = Deme::alone(&algorithm, 6, &*problem, 4, budget);
+            let mut deme = lone_deme(&algorithm, 6, &*problem, 4, budget);
             while deme.is_active() {
                 deme.generation().unwrap();
             }

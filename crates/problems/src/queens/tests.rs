@@ -27,6 +27,14 @@ fn each_kernel_agrees_with_the_rules() {
         let diagonal: Vec<f64> = (0..size).map(|row| row as f64).collect();
         assert_eq!(by_pairs.rescore(&diagonal), Ok((size * (size - 1) / 2) as f64));
         assert_eq!(by_surplus.rescore(&diagonal), Ok((size - 1) as f64));
+
+        // The highest counts, on enough boards to be scored side by side.
+        let boards = Batch::from_numbers(Shape::permutation(size), &[&diagonal[..]; 64]).unwrap();
+        for (problem, expected) in [(by_pairs, size * (size - 1) / 2), (by_surplus, size - 1)] {
+            let mut scores = [0.0; 64];
+            problem.score(&boards, &mut scores).unwrap();
+            assert_eq!(scores, [expected as f64; 64]);
+        }
     }
 }
 
