@@ -10,7 +10,9 @@ use std::sync::LazyLock;
 use fearless_simd::Level;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::Simd;
-pub use fearless_simd::{dispatch as dispatch_with_token, prelude, u8x32, u8x64, u64x4};
+pub use fearless_simd::{
+    dispatch as dispatch_with_token, f64x4, f64x8, prelude, u8x32, u8x64, u64x4,
+};
 pub use transpose::transpose;
 
 /// The environment variable that caps the level, and its values from narrowest to widest.

@@ -5,11 +5,10 @@
 //! chance `f`. Where they agree, either kind still changes now and then. Otherwise a value that all
 //! members came to share could never be left.
 
-use std::hint::select_unpredictable;
-
 use archipel_core::genome::raw::{Raw, stride};
 use archipel_core::genome::{Batch, Shape};
-use archipel_core::simd::room;
+use archipel_core::simd::prelude::*;
+use archipel_core::simd::{f64x4, f64x8, room};
 use archipel_core::{Random, vectorised};
 use serde::{Deserialize, Serialize};
 
@@ -97,7 +96,7 @@ impl TrialMaker {
         let draws = bytemuck::cast_slice(words);
         match &self.plain_bounds {
             Some(bounds) => {
-                vectorised!(make_plain(genes, bounds, recipes, donors, draws, trials, random));
+                vectorised!(simd => make_plain(simd, bounds, recipes, donors, draws, trials, random));
             }
             None => make_mixed(&self.axes, recipes, donors, draws, trials, random),
         }
@@ -118,8 +117,8 @@ fn within_bounds(mutant: f64, own: f64, low: f64, high: f64) -> f64 {
 
 /// A vector at a time. The padding stays zero, as its bounds and its donors are.
 #[inline(always)]
-fn make_plain(
-    genes: usize,
+fn make_plain<S: Simd>(
+    simd: S,
     [lows, highs]: &[Vec<f64>; 2],
     recipes: &[Recipe],
     donors: [&Batch; 2],
@@ -138,11 +137,10 @@ fn make_plain(
         let (f, limit) = (recipe.rates.f, recipe.crossover_limit());
         let mutant = |gene: usize| mutant(f, [base[gene], guide[gene], plus[gene], minus[gene]]);
 
-        let row = Row { draws, limit, own, lows, highs };
-        let is_inside = if recipe.guide == recipe.base {
-            row.cross(trial, |gene| base[gene] + f * (plus[gene] - minus[gene]))
-        } else {
-            row.cross(trial, mutant)
+        let row = Row { draws, limit, f, donors: [base, guide, plus, minus], own, lows, highs };
+        let is_inside = match recipe.guide == recipe.base {
+            true => row.cross::<S, false>(simd, trial),
+            false => row.cross::<S, true>(simd, trial),
         };
         // Once the members have closed in, few trials leave the bounds, so those are mended apart.
         if !is_inside {
@@ -150,7 +148,7 @@ fn make_plain(
                 trial[gene] = within_bounds(trial[gene], own[gene], lows[gene], highs[gene]);
             }
         }
-        let sure = random.below(genes);
+        let sure = random.below(donors[0].shape().length());
         trial[sure] = within_bounds(mutant(sure), own[sure], lows[sure], highs[sure]);
     }
 }
@@ -159,6 +157,9 @@ fn make_plain(
 struct Row<'a> {
     draws: &'a [u16],
     limit: u32,
+    f: f64,
+    /// The base, the guide, the plus and the minus.
+    donors: [&'a [f64]; 4],
     own: &'a [f64],
     lows: &'a [f64],
     highs: &'a [f64],
@@ -167,20 +168,45 @@ struct Row<'a> {
 impl Row<'_> {
     /// Writes the trial, and says whether it is surely within the bounds.
     #[inline(always)]
-    #[expect(
-        clippy::needless_range_loop,
-        reason = "one index lets the compiler drop all bounds checks"
-    )]
-    fn cross(&self, trial: &mut [f64], mutant: impl Fn(usize) -> f64) -> bool {
-        // The sign bits of the distances to the bounds are quicker to collect than comparisons.
-        let mut signs = 0;
-        for gene in 0..trial.len() {
-            let value = &mut trial[gene];
-            let is_crossed = u32::from(self.draws[gene]) < self.limit;
-            *value = select_unpredictable(is_crossed, mutant(gene), self.own[gene]);
-            signs |= (*value - self.lows[gene]).to_bits() | (self.highs[gene] - *value).to_bits();
+    fn cross<S: Simd, const GUIDED: bool>(&self, simd: S, trial: &mut [f64]) -> bool {
+        let (whole, mut outside) = (trial.len() / 8, f64x8::splat(simd, 0.0).to_bits());
+        for at in 0..whole {
+            outside |= self.cross_vector::<S, f64x8<S>, GUIDED>(simd, at, trial);
         }
-        signs >> 63 == 0
+        let (low, high) = outside.split();
+        let mut outside = low | high;
+        if 8 * whole < trial.len() {
+            outside |= self.cross_vector::<S, f64x4<S>, GUIDED>(simd, trial.len() / 4 - 1, trial);
+        }
+        outside.simd_lt(1 << 63).all_true()
+    }
+
+    /// Writes one vector of the trial. A lane's sign bit says whether it may be out of bounds, which
+    /// is quicker to collect than comparisons.
+    #[inline(always)]
+    fn cross_vector<S: Simd, V: SimdFloat<S, Element = f64>, const GUIDED: bool>(
+        &self,
+        simd: S,
+        at: usize,
+        trial: &mut [f64],
+    ) -> V::Bits {
+        let genes = at * V::LEN..(at + 1) * V::LEN;
+        let load = |row: &[f64]| V::from_slice(simd, &row[genes.clone()]);
+        let [base, guide, plus, minus] = self.donors;
+        let mut step = load(plus) - load(minus);
+        if GUIDED {
+            step += load(guide) - load(base);
+        }
+        let draws = &self.draws[genes.clone()];
+        let draws = V::Bits::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| draws[lane].into(),
+        );
+        let value =
+            draws.simd_lt(u64::from(self.limit)).select(load(base) + step * self.f, load(self.own));
+        value.store_slice(&mut trial[genes.clone()]);
+        (value - load(self.lows)).to_bits() | (load(self.highs) - value).to_bits()
     }
 }
 
