@@ -174,15 +174,6 @@ impl Population {
         self.genomes.buffer::<u8>().len() <= 4096
     }
 
-    /// It without its members, if it [is small](Self::is_small).
-    #[doc(hidden)]
-    pub fn emptied(mut self) -> Option<Self> {
-        self.is_small().then(|| {
-            self.clear();
-            self
-        })
-    }
-
     /// Sets the number of members. Write every gene of the new ones, and evaluate them.
     #[inline]
     pub fn resize(&mut self, length: usize) {

@@ -1,6 +1,7 @@
 //! Finds the best or the worst few members without sorting them all.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 
@@ -15,18 +16,27 @@ const MOST_ABBREVIATED: usize = 1024;
 
 /// Sets `ranked` to the indices of the `count` lowest costs, best first. The earlier wins a tie.
 pub fn best(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
-    if !vectorised!(simd => by_grades::<_, false>(simd, costs, count, ranked)) {
+    if !is_worth_grading(costs, count)
+        || !vectorised!(simd => by_grades::<_, false>(simd, costs, count, ranked))
+    {
         lowest(costs.len(), count, ranked, |index| costs[index as usize]);
     }
 }
 
 /// Sets `ranked` to the indices of the `count` highest costs, worst first: [`best`] in reverse.
 pub fn worst(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
-    if !vectorised!(simd => by_grades::<_, true>(simd, costs, count, ranked)) {
+    if !is_worth_grading(costs, count)
+        || !vectorised!(simd => by_grades::<_, true>(simd, costs, count, ranked))
+    {
         let last = (costs.len() as u32).wrapping_sub(1);
         lowest(costs.len(), count, ranked, |index| -costs[(last - index) as usize]);
         ranked.iter_mut().for_each(|index| *index = last - *index);
     }
+}
+
+/// A plain pass finds one of a few members sooner.
+fn is_worth_grading(costs: &[f64], count: usize) -> bool {
+    count.min(costs.len()) * costs.len() > 16
 }
 
 /// Gives each cost a *grade*, a byte that compares as the cost does, if the costs are whole numbers
@@ -59,9 +69,6 @@ fn by_grades<S: Simd, const WORST: bool>(
     ranked: &mut Vec<u32>,
 ) -> bool {
     let (width, count) = (S::u8s::LEN, count.min(costs.len()));
-    if count == 0 {
-        return false;
-    }
     let vectors = costs.len().div_ceil(width);
     ranked.resize(count + vectors * width / 4, 0);
     let (found, grades) = ranked.split_at_mut(count);
@@ -110,6 +117,11 @@ fn lowest(length: usize, count: usize, ranked: &mut Vec<u32>, key: impl Fn(u32) 
     ranked.clear();
     if count == 0 {
         return;
+    }
+    if count == 1 && length <= 2 * FEW {
+        let lower =
+            |best: (f64, u32), own| select_unpredictable(key(own) < best.0, (key(own), own), best);
+        return ranked.push((1..length as u32).fold((key(0), 0), lower).1);
     }
     if count > FEW {
         let order = |a: &u32, b: &u32| key(*a).total_cmp(&key(*b)).then(a.cmp(b));

@@ -145,7 +145,7 @@ pub(crate) fn run(epoch: &Epoch<'_>, islands: &mut [Island<'_>], work: &mut Dura
     if !scheduler.lock().has_ready() {
         return false;
     } else if is_gathering {
-        let after_call = || scheduler.look_at_time(Duration::ZERO);
+        let after_call = || scheduler.look_at_time(Instant::now(), Duration::ZERO);
         gathering::run(
             epoch.model.problem(),
             &|call_for_thread| scheduler.work(call_for_thread),
@@ -214,7 +214,8 @@ impl<'e, 'i, 'a> Scheduler<'e, 'i, 'a> {
 
     /// Gives islands their turns for as long as one is ready.
     fn work(&self, call_for_thread: &dyn Fn()) {
-        let mut board = self.lock();
+        // Reading the time is costly beside a small generation, so a turn does it once.
+        let (mut board, mut now) = (self.lock(), Instant::now());
         while board.has_ready() && !self.is_over.load(Relaxed) {
             let next = board.queue.pop().and_then(|Reverse((_, index))| board.idle[index].take());
             let Some(island) = next else { break };
@@ -225,7 +226,10 @@ impl<'e, 'i, 'a> Scheduler<'e, 'i, 'a> {
             if wants_thread {
                 call_for_thread();
             }
-            let (took, keeps_step) = (self.turn(island, limit), island.keeps_step);
+            let (started, generations) = (now, self.turn(island, limit));
+            now = Instant::now();
+            let (took, keeps_step) = (now - started, island.keeps_step);
+            island.pace = took / generations as u32;
             let has_room = island.records.bytes() < self.room[island.index];
 
             board = self.lock();
@@ -233,30 +237,29 @@ impl<'e, 'i, 'a> Scheduler<'e, 'i, 'a> {
             (board.work, board.longest_turn) = (board.work + took, board.longest_turn.max(took));
             if !self.is_gathering {
                 let is_ragged = board.threads > 1 && !keeps_step;
-                self.look_at_time(if is_ragged { board.longest_turn } else { Duration::ZERO });
+                self.look_at_time(now, if is_ragged { board.longest_turn } else { Duration::ZERO });
             }
         }
         board.threads -= 1;
     }
 
-    fn look_at_time(&self, longest_turn: Duration) {
+    fn look_at_time(&self, now: Instant, longest_turn: Duration) {
         let length = self.epoch.age.clamp(FIRST_EPOCH, EPOCH);
-        let is_long = self.started.elapsed() >= length.max(TURNS_AN_EPOCH * longest_turn);
+        let is_long = now - self.started >= length.max(TURNS_AN_EPOCH * longest_turn);
         if is_long || self.epoch.pause.load(Relaxed) || self.epoch.signals.is_over() {
             self.is_over.store(true, Relaxed);
         }
     }
 
-    /// Runs an island for some generations, up to its next sending, and returns the time taken.
-    fn turn(&self, island: &mut Island<'_>, limit: Time) -> Duration {
+    /// Runs an island for some generations, up to its next sending, and returns how many.
+    fn turn(&self, island: &mut Island<'_>, limit: Time) -> u64 {
         let Epoch { model, clock, horizon, mark, .. } = *self.epoch;
         let length = if self.most_threads > 1 { TURN } else { TURN_ALONE };
-        let fitting = (length.as_nanos() / island.pace.as_nanos().max(1)) as u64;
+        let fitting = length.div_duration_f64(island.pace) as u64;
         // A function of the user's is called in the order of the clock, however quick it is.
         let is_stepped = self.is_gathering || model.description.whole_batches;
         let most = if is_stepped { 1 } else { fitting.min(island.deme.generations()).max(1) };
-        let (started, horizon) =
-            (Instant::now(), horizon.map_or(u64::MAX, |(generation, _)| generation));
+        let horizon = horizon.map_or(u64::MAX, |(generation, _)| generation);
         let mut generations = 0;
         loop {
             island.deme.keep_each_best(
@@ -278,11 +281,8 @@ impl<'e, 'i, 'a> Scheduler<'e, 'i, 'a> {
                 || is_at_horizon
                 || !island.is_active()
             {
-                break;
+                return generations;
             }
         }
-        let took = started.elapsed();
-        island.pace = took / generations as u32;
-        took
     }
 }

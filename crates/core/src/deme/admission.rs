@@ -7,34 +7,50 @@ use crate::genome::raw::Raw;
 use crate::migration::{Admission, Immigration};
 use crate::{Error, Line, Population};
 
-/// Migrants at an island's door.
-pub struct Arrivals<'a> {
+/// Migrants at an island's door, with buffers that serve one admission after another.
+pub struct Arrivals {
     /// With the lines that the island has given them.
     pub migrants: Population,
-    /// What places them.
-    pub policy: &'a dyn Immigration,
     /// Takes the place that each got.
     pub places: Vec<Option<usize>>,
+    /// Those that the search does not turn away, by their numbers and as the policy sees them.
+    welcome: Vec<u32>,
+    candidates: Population,
+    /// The places that those took.
+    pub(super) taken: Vec<u32>,
+}
+
+impl Arrivals {
+    /// These migrants.
+    pub fn new(migrants: Population) -> Self {
+        let candidates = Population::new(migrants.genomes().shape().clone());
+        Self { migrants, candidates, places: Vec::new(), welcome: Vec::new(), taken: Vec::new() }
+    }
 }
 
 impl Deme<'_> {
-    /// Returns the places that were taken.
-    pub(super) fn admit(&mut self, arrivals: &mut Arrivals<'_>) -> Result<Vec<u32>, Error> {
-        let Arrivals { migrants, policy, places } = arrivals;
+    pub(super) fn admit(
+        &mut self,
+        arrivals: &mut Arrivals,
+        policy: &dyn Immigration,
+    ) -> Result<(), Error> {
+        let Arrivals { migrants, places, welcome, candidates, taken } = arrivals;
         if !std::mem::replace(&mut self.has_lines, true) {
             self.members.lines = vec![Line::NEW; self.size];
         }
-        let welcome = self.welcome(migrants);
+        places.clear();
         places.resize(migrants.len(), None);
+        taken.clear();
+        self.find_distinct(migrants, welcome);
+        welcome.retain(|&index| self.search.admits(migrants.get(index as usize), &self.members));
         if welcome.is_empty() {
-            return Ok(Vec::new());
+            return Ok(());
         }
-        let fresh = || Population::new(migrants.genomes().shape().clone());
-        let mut candidates = self.candidates.take().unwrap_or_else(fresh);
-        candidates.extend_from(migrants, &welcome);
+        candidates.clear();
+        candidates.extend_from(migrants, welcome);
         let mut admission = Admission {
             members: &mut self.members,
-            arrivals: &mut candidates,
+            arrivals: candidates,
             optimizer: self.optimizer,
             search: &mut *self.search,
             evaluator: &mut self.evaluator,
@@ -45,11 +61,13 @@ impl Deme<'_> {
         check_places(&chosen, candidates.len(), self.size)?;
 
         // A policy that rewrites the arrivals may make one that the island has.
-        let distinct = policy.evaluates().then(|| self.distinct(&candidates));
-        let mut taken = Vec::new();
+        let mut distinct = Vec::new();
+        if policy.evaluates() {
+            self.find_distinct(candidates, &mut distinct);
+        }
         for (index, place) in chosen.into_iter().enumerate() {
             if let Some(place) = place
-                && distinct.as_ref().is_none_or(|distinct| distinct.contains(&(index as u32)))
+                && (!policy.evaluates() || distinct.contains(&(index as u32)))
             {
                 self.members.set(place, candidates.get(index));
                 places[welcome[index] as usize] = Some(place);
@@ -59,25 +77,17 @@ impl Deme<'_> {
         if self.members.objective_count > 0 {
             self.search.rank(&mut self.members, &mut self.context);
         }
-        self.candidates = candidates.emptied();
-        Ok(taken)
+        Ok(())
     }
 
-    /// The migrants that the search does not turn away.
-    fn welcome(&self, migrants: &Population) -> Vec<u32> {
-        let mut welcome = self.distinct(migrants);
-        welcome.retain(|&index| self.search.admits(migrants.get(index as usize), &self.members));
-        welcome
-    }
-
-    /// All of the migrants, or on an island of unique members those that would keep it so.
-    fn distinct(&self, migrants: &Population) -> Vec<u32> {
-        let all = 0..migrants.len() as u32;
-        if !self.optimizer.is_unique() {
-            return all.collect();
+    /// Lists all of the migrants, or on an island of unique members those that would keep it so.
+    fn find_distinct(&self, migrants: &Population, distinct: &mut Vec<u32>) {
+        distinct.clear();
+        distinct.extend(0..migrants.len() as u32);
+        if self.optimizer.is_unique() {
+            let mut seen: HashSet<&[u64]> = self.members.genomes().rows().collect();
+            distinct.retain(|&index| seen.insert(migrants.genomes().row(index as usize)));
         }
-        let mut seen: HashSet<&[u64]> = self.members.genomes().rows().collect();
-        all.filter(|&index| seen.insert(migrants.genomes().row(index as usize))).collect()
     }
 
     /// Tells the search that migrants have taken these places.

@@ -11,7 +11,10 @@ pub use snapshot::Snapshot;
 use crate::context::Context;
 use crate::evaluator::{Budget, Sharing, Tally};
 use crate::genome::{Batch, Genome};
-use crate::{Error, Evaluator, Line, Member, Optimizer, Population, Problem, Search, derive_seed};
+use crate::{
+    Error, Evaluator, Immigration, Line, Member, Optimizer, Population, Problem, Search,
+    derive_seed,
+};
 
 /// A population under an optimizer.
 pub struct Deme<'a> {
@@ -27,8 +30,6 @@ pub struct Deme<'a> {
     is_cut: bool,
     /// Whether the members have lines of descent. They get them with the first migrant.
     has_lines: bool,
-    /// Room for the arrivals that a policy sees, which is used again.
-    candidates: Option<Population>,
 }
 
 impl<'a> Deme<'a> {
@@ -56,7 +57,6 @@ impl<'a> Deme<'a> {
             next_generation: 0,
             is_cut: false,
             has_lines: false,
-            candidates: None,
         }
     }
 
@@ -65,20 +65,25 @@ impl<'a> Deme<'a> {
         self.generation_after(None)
     }
 
-    /// Admits any arrivals, and runs the generation that pays for that.
+    /// Admits any arrivals by a policy, and runs the generation that pays for that.
     #[inline]
     pub fn generation_after(
         &mut self,
-        arrivals: Option<&mut Arrivals<'_>>,
+        arrivals: Option<(&mut Arrivals, &dyn Immigration)>,
     ) -> Result<&Tally, Error> {
         let counter = &mut self.evaluator.counter;
         counter.earlier = counter.spent();
         counter.tally.reset();
         self.context.generation = self.next_generation;
         self.context.budget_spent = self.budget_spent();
-        let taken = arrivals.map_or(Ok(Vec::new()), |arrivals| self.admit(arrivals))?;
+        let taken = match arrivals {
+            Some((arrivals, policy)) => {
+                self.admit(arrivals, policy).map(|()| &arrivals.taken[..])?
+            }
+            None => &[],
+        };
         let default_line = self.lend_lines();
-        self.migrated(&taken);
+        self.migrated(taken);
         let Self { search, members, evaluator, context, .. } = self;
         if self.next_generation == 0 {
             search.initialize(members, self.size, evaluator, context)?;

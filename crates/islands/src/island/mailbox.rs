@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use archipel_core::deme::Arrivals;
 use archipel_core::genome::Shape;
 use archipel_core::population::Packed;
 use archipel_core::{Error, Member, Population, Topology, derive_seed};
@@ -53,7 +54,7 @@ pub(super) struct Mailbox {
     pub admitted: Vec<Arc<Sending>>,
     /// Its own latest sendings, and its latest arrivals, whose memory is used again.
     sent: VecDeque<Arc<Sending>>,
-    pub arrived: Option<Population>,
+    pub arrived: Option<Box<Arrivals>>,
 }
 
 impl Mailbox {

@@ -115,7 +115,7 @@ impl<'a> Island<'a> {
     /// The migrants that have left by the island's time, with the lines that they get here. Of
     /// several sendings from one island, only the latest counts.
     #[inline]
-    pub(super) fn arrivals(&mut self, clock: &Clock) -> Result<Option<Population>, Error> {
+    pub(super) fn arrivals(&mut self, clock: &Clock) -> Result<Option<Box<Arrivals>>, Error> {
         let Mailbox { inbox, waiting, admitted, arrived, .. } = &mut self.mailbox;
         if self.model.migration.is_none() || inbox.is_empty() && waiting.is_empty() {
             return self.check_vacancies(0).map(|()| None);
@@ -133,22 +133,25 @@ impl<'a> Island<'a> {
         admitted.extend(waiting.extract_if(.., has_left));
         admitted.sort_by_key(|own| (own.from, std::cmp::Reverse(own.evaluations)));
         admitted.dedup_by_key(|own| own.from);
+        if admitted.is_empty() {
+            return self.check_vacancies(0).map(|()| None);
+        }
 
-        let mut migrants = None;
+        self.lineage.prune(self.deme.living_lines());
+        let shape = &self.model.description.shape;
+        let mut arrivals = arrived
+            .take()
+            .unwrap_or_else(|| Box::new(Arrivals::new(Population::new(shape.clone()))));
+        let migrants = &mut arrivals.migrants;
+        migrants.clear();
         for sending in admitted.iter() {
-            let migrants = migrants.get_or_insert_with(|| {
-                self.lineage.prune(self.deme.living_lines());
-                arrived
-                    .take()
-                    .unwrap_or_else(|| Population::new(self.model.description.shape.clone()))
-            });
             for (member, route) in sending.members.iter().zip(&sending.routes) {
                 migrants.push(member);
                 let line = self.lineage.arrive(route.clone(), generations - 1, evaluations);
                 migrants.set_line(migrants.len() - 1, line);
             }
         }
-        self.check_vacancies(migrants.as_ref().map_or(0, Population::len)).map(|()| migrants)
+        self.check_vacancies(migrants.len()).map(|()| Some(arrivals))
     }
 
     #[inline]
@@ -164,8 +167,11 @@ impl<'a> Island<'a> {
 
     /// Runs a generation that begins with the admission of any migrants.
     #[inline]
-    pub(super) fn generation_after(&mut self, migrants: Option<Population>) -> Result<(), Error> {
-        let (Some(migrants), Some(migration)) = (migrants, self.model.migration()) else {
+    pub(super) fn generation_after(
+        &mut self,
+        arrivals: Option<Box<Arrivals>>,
+    ) -> Result<(), Error> {
+        let (Some(mut arrivals), Some(migration)) = (arrivals, self.model.migration()) else {
             return self.deme.generation().map(drop);
         };
         let vacancies = std::mem::take(&mut self.traffic.vacancies);
@@ -174,20 +180,20 @@ impl<'a> Island<'a> {
             if migration.moves { &vacancies } else { &*migration.policies[self.index].replace };
         let (generation, (position, length)) =
             (self.deme.generations() - 1, self.position(migration));
-        let mut arrivals = Arrivals { migrants, policy, places: Vec::new() };
-        let outcome = self.deme.generation_after(Some(&mut arrivals)).map(drop);
+        let outcome = self.deme.generation_after(Some((&mut arrivals, policy))).map(drop);
         if self.model.follows_migrants() {
             let (first, count) = (arrivals.migrants.line(0).migrant(), arrivals.migrants.len());
             self.traffic.followed.push_back((position.saturating_add(length), first, count));
-            self.record_arrivals(&arrivals, generation);
+            self.record_arrivals(&arrivals, policy.evaluates(), generation);
         }
-        self.mailbox.arrived = arrivals.migrants.emptied();
+        self.mailbox.arrived = Some(arrivals).filter(|own| own.migrants.is_small());
         outcome
     }
 
     fn record_arrivals(
         &mut self,
-        Arrivals { migrants, policy, places }: &Arrivals<'_>,
+        Arrivals { migrants, places, .. }: &Arrivals,
+        are_rewritten: bool,
         generation: u64,
     ) {
         let senders =
@@ -206,7 +212,7 @@ impl<'a> Island<'a> {
             .iter()
             .zip(migrants.costs())
             .filter(|(own, _)| own.accepted && own.fitness.is_some());
-        let lowest = stayed.map(|(_, &cost)| cost).reduce(f64::min).filter(|_| !policy.evaluates());
+        let lowest = stayed.map(|(_, &cost)| cost).reduce(f64::min).filter(|_| !are_rewritten);
         self.records.events.push_back((self.at_break + 1, Event::Arrivals(arrivals, lowest)));
     }
 

@@ -81,8 +81,8 @@ fn admit(
         Deme::new(&optimizer, 4, Some(&initial), &problem, Budget::default(), Sharing::alone(seed));
     deme.generation().unwrap();
     let policy = &*replace(policy, &problem);
-    let mut arrivals = Arrivals { migrants: population(arrivals), policy, places: Vec::new() };
-    deme.generation_after(Some(&mut arrivals)).unwrap();
+    let mut arrivals = Arrivals::new(population(arrivals));
+    deme.generation_after(Some((&mut arrivals, policy))).unwrap();
     assert!(deme.members().iter().all(|member| member.genome.numbers() == [member.cost]));
     (deme.members().costs().to_vec(), arrivals.places)
 }

@@ -279,9 +279,8 @@ fn under_unique_no_child_repeats_a_member_or_a_migrant_in_any_generation() {
         for generation in 0..1000 {
             let mut migrants = Population::new(problem.describe().shape);
             neighbour.members().iter().take(2).for_each(|member| migrants.push(member));
-            let mut arrivals =
-                Arrivals { migrants, policy: &InTurn(generation), places: Vec::new() };
-            deme.generation_after((generation > 0).then_some(&mut arrivals)).unwrap();
+            let (mut arrivals, policy) = (Arrivals::new(migrants), InTurn(generation));
+            deme.generation_after((generation > 0).then_some((&mut arrivals, &policy))).unwrap();
             neighbour.generation().unwrap();
             assert!(generation < 50 || distinct(&deme) == 12, "{replacement:?}, {generation}");
         }
