@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
 
 use super::{Context, Selection, room};
 use crate::kinds::{Kind, Parameter};
@@ -15,8 +16,6 @@ use crate::vectorised;
 const LANES: usize = 32;
 /// So many rounds are drawn and played at once.
 const ROUNDS: usize = 3;
-/// One shuffle looks among so many grades.
-const PAGE: usize = 16;
 
 /// Tournaments of this size.
 pub fn tournament(size: usize) -> Box<dyn Selection> {
@@ -47,7 +46,7 @@ impl Tournament {
     ) {
         let (padded, width) = (parents.len().next_multiple_of(LANES), S::u8s::LEN);
         let is_worth_grading = self.size <= ROUNDS && costs.len() <= most_graded;
-        let graded = if is_worth_grading { costs.len().next_multiple_of(PAGE) } else { 0 };
+        let graded = if is_worth_grading { costs.len().next_multiple_of(page::<S>()) } else { 0 };
         let grades = room(&mut context.scratch.marks, graded);
         let has_grades = is_worth_grading && grade(costs, grades);
         // The last vector of grades may reach past the draws. The left-overs there become entrants
@@ -57,8 +56,8 @@ impl Tournament {
             let rounds = ROUNDS.min(self.size - first);
             let words = room(&mut context.scratch.words, (rounds * padded + overhang) / 2);
             context.random.fill(&mut words[..rounds * padded / 2]);
-            let (entrants, is_first) = (bytemuck::cast_slice_mut(words), first == 0);
-            to_entrants(entrants, costs.len());
+            to_entrants(words, costs.len());
+            let (entrants, is_first): (&[u32], _) = (bytemuck::cast_slice(words), first == 0);
             if has_grades {
                 for (vector, winners) in parents.chunks_mut(width).enumerate() {
                     // To play a round twice changes nothing.
@@ -87,17 +86,27 @@ impl Selection for Tournament {
     }
 }
 
+/// One shuffle looks among so many grades. Only AVX-512 has a quick one across a whole vector.
+#[inline(always)]
+fn page<S: Simd>() -> usize {
+    if S::u8s::LEN == 64 { 64 } else { 16 }
+}
+
 /// Beyond this many members, looking up each cost is faster than going through all pages of grades.
 #[inline(always)]
 fn most_graded<S: Simd>(_: S) -> usize {
-    PAGE * S::u8s::LEN
+    page::<S>() * S::u8s::LEN
 }
 
+/// Scales each half of a word to a member. The halves stay in place, so no shuffle is needed.
 #[inline(always)]
-fn to_entrants(draws: &mut [u32], members: usize) {
-    for draws in draws.as_chunks_mut::<LANES>().0 {
+fn to_entrants(words: &mut [u64], members: usize) {
+    for words in words.as_chunks_mut::<{ LANES / 2 }>().0 {
         keep_passes_apart();
-        draws.iter_mut().for_each(|draw| *draw = scale(*draw, members as u32));
+        for word in words {
+            let scaled = |half: u64| u64::from(scale(half as u32, members as u32));
+            *word = scaled(*word >> 32) << 32 | scaled(*word);
+        }
     }
 }
 
@@ -132,7 +141,8 @@ fn play_by_grades<S: Simd>(
     rounds: [&[u32]; ROUNDS],
     winners: &mut [usize],
 ) {
-    let zero = S::u8s::splat(simd, 0);
+    let (zero, length) = (S::u8s::splat(simd, 0), page::<S>());
+    let (shift, mask) = (length.ilog2(), length as u16 - 1);
     let (mut pages, mut places, mut found) = ([zero; ROUNDS], [zero; ROUNDS], [zero; ROUNDS]);
     for (round, entrants) in rounds.into_iter().enumerate() {
         let mut shorts = [S::u16s::splat(simd, 0); 2];
@@ -141,13 +151,17 @@ fn play_by_grades<S: Simd>(
             *shorts =
                 S::u32s::from_slice(simd, low).relaxed_narrow(S::u32s::from_slice(simd, high));
         }
-        pages[round] = (shorts[0] >> 4).relaxed_narrow(shorts[1] >> 4);
-        places[round] = (shorts[0] & 15).relaxed_narrow(shorts[1] & 15);
+        pages[round] = (shorts[0] >> shift).relaxed_narrow(shorts[1] >> shift);
+        places[round] = (shorts[0] & mask).relaxed_narrow(shorts[1] & mask);
     }
-    for (page, &grades) in (0..u8::MAX).zip(grades.as_chunks::<PAGE>().0) {
-        let grades = S::u8s::block_splat(grades.simd_into(simd));
+    for (page, grades) in (0..u8::MAX).zip(grades.chunks_exact(length)) {
         for round in 0..ROUNDS {
-            let own = grades.swizzle_dyn_within_blocks(places[round]);
+            let own = if length == S::u8s::LEN {
+                S::u8s::from_slice(simd, grades).swizzle_dyn(places[round])
+            } else {
+                S::u8s::block_splat(u8x16::from_slice(simd, grades))
+                    .swizzle_dyn_within_blocks(places[round])
+            };
             found[round] |= pages[round].simd_eq(page).select(own, zero);
         }
     }
@@ -159,8 +173,8 @@ fn play_by_grades<S: Simd>(
     }
     let (pages, places) = (page.widen(), place.widen());
     let mut members = [0; 64];
-    (pages.0 << 4 | places.0).store_slice(&mut members[..S::u16s::LEN]);
-    (pages.1 << 4 | places.1).store_slice(&mut members[S::u16s::LEN..S::u8s::LEN]);
+    (pages.0 << shift | places.0).store_slice(&mut members[..S::u16s::LEN]);
+    (pages.1 << shift | places.1).store_slice(&mut members[S::u16s::LEN..S::u8s::LEN]);
     winners.iter_mut().zip(&members).for_each(|(winner, &member)| *winner = member.into());
 }
 
@@ -174,7 +188,7 @@ mod tests {
     #[test]
     fn grades_choose_the_parents_that_costs_do() {
         let (problem, mut random) = (Formula::on(Shape::bits(1)), Random::new(1));
-        for members in [1, 5, 63, 64, 65, 300, 512, 1024, 1025] {
+        for members in [1, 5, 63, 64, 65, 300, 512, 513, 4096, 4097] {
             for (size, count, spread) in
                 [(1, 7, 9), (2, 64, 2), (3, 999, 128), (3, 70, 5000), (9, 33, 50_000)]
             {

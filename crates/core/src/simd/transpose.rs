@@ -6,6 +6,8 @@ use crate::genome::raw::Block;
 
 /// So many genomes are turned at once.
 const SIDE: usize = 16;
+const HALVES: usize = 2;
+const HALF: usize = SIDE / HALVES;
 const BLOCK: usize = size_of::<Block>();
 
 /// Turns up to `LANES` genomes into `rows`, each with one byte of every genome. There are as many
@@ -43,21 +45,28 @@ fn by_tiles<const LANES: usize, Vector: Copy>(
     let (blocks, rows) = (genomes.as_chunks::<BLOCK>().0, rows.as_chunks_mut::<BLOCK>().0);
     let stride = rows.len();
     for (tile, blocks) in (0..LANES / SIDE).zip(blocks.chunks(SIDE * stride)) {
+        let Some(last) = blocks.len().checked_sub(1) else { return };
         for (block, rows) in rows.iter_mut().enumerate() {
-            let mut vectors = [load([0; BLOCK]); SIDE];
-            for (genome, vector) in vectors.iter_mut().enumerate() {
-                *vector = load(blocks[(genome * stride + block).min(blocks.len() - 1)]);
-            }
-            for _ in 0..SIDE.ilog2() {
-                let pairs: [_; SIDE / 2] =
-                    from_fn(|at| interleave_halves(vectors[at], vectors[at + SIDE / 2]));
-                vectors.copy_from_slice(pairs.as_flattened());
-            }
-            for (byte, vector) in vectors.into_iter().enumerate() {
-                for (half, bytes) in halves(vector).into_iter().enumerate() {
-                    rows[SIDE * half + byte].as_chunks_mut().0[tile] = bytes;
+            // Each half of the first round gives 8 rows of a square, and its vectors fit the registers.
+            // Hiding the stride has each half load them again, which is quicker than spilling them.
+            crate::unrolled!(for half in 0..HALVES {
+                let (mut vectors, step) = ([load([0; BLOCK]); HALF], std::hint::black_box(stride));
+                for (genome, vector) in vectors.iter_mut().enumerate() {
+                    let [first, second] =
+                        [genome, genome + HALF].map(|own| (own * step + block).min(last));
+                    *vector = interleave_halves(load(blocks[first]), load(blocks[second]))[half];
                 }
-            }
+                for _ in 0..HALF.ilog2() {
+                    let pairs: [_; HALF / 2] =
+                        from_fn(|at| interleave_halves(vectors[at], vectors[at + HALF / 2]));
+                    vectors.copy_from_slice(pairs.as_flattened());
+                }
+                for (byte, vector) in (HALF * half..).zip(vectors) {
+                    for (square, bytes) in halves(vector).into_iter().enumerate() {
+                        rows[SIDE * square + byte].as_chunks_mut().0[tile] = bytes;
+                    }
+                }
+            });
         }
     }
 }
