@@ -9,6 +9,8 @@ use crate::vectorised;
 
 /// Up to this many are found by insertion, in one pass.
 const FEW: usize = 8;
+/// Up to this many comparisons, a plain pass is sooner done than grading.
+const SHORT_PASS: usize = 16;
 /// Up to this many different whole costs are found by vectorised passes, two for each.
 const FEW_GRADES: usize = 32;
 /// Up to this many values are sorted by abbreviated keys, which lie on the stack.
@@ -34,9 +36,8 @@ pub fn worst(costs: &[f64], count: usize, ranked: &mut Vec<u32>) {
     }
 }
 
-/// A plain pass finds one of a few members sooner.
 fn is_worth_grading(costs: &[f64], count: usize) -> bool {
-    count.min(costs.len()) * costs.len() > 16
+    count.min(costs.len()) * costs.len() > SHORT_PASS
 }
 
 /// Gives each cost a *grade*, a byte that compares as the cost does, if the costs are whole numbers
@@ -118,7 +119,7 @@ fn lowest(length: usize, count: usize, ranked: &mut Vec<u32>, key: impl Fn(u32) 
     if count == 0 {
         return;
     }
-    if count == 1 && length <= 2 * FEW {
+    if count == 1 && length <= SHORT_PASS {
         let lower =
             |best: (f64, u32), own| select_unpredictable(key(own) < best.0, (key(own), own), best);
         return ranked.push((1..length as u32).fold((key(0), 0), lower).1);

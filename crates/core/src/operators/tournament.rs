@@ -1,6 +1,7 @@
 //! Tournament selection. All tournaments go round by round, so that the processor overlaps them.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
@@ -45,7 +46,7 @@ impl Tournament {
         context: &mut Context<'_>,
     ) {
         let (padded, width) = (parents.len().next_multiple_of(LANES), S::u8s::LEN);
-        let is_worth_grading = self.size <= ROUNDS && costs.len() <= most_graded;
+        let is_worth_grading = costs.len() <= most_graded;
         let graded = if is_worth_grading { costs.len().next_multiple_of(page::<S>()) } else { 0 };
         let grades = room(&mut context.scratch.marks, graded);
         let has_grades = is_worth_grading && grade(costs, grades);
@@ -62,14 +63,22 @@ impl Tournament {
                 for (vector, winners) in parents.chunks_mut(width).enumerate() {
                     // To play a round twice changes nothing.
                     let start = |round: usize| round.min(rounds - 1) * padded + vector * width;
-                    play_by_grades(
-                        simd,
-                        grades,
-                        from_fn(|round| &entrants[start(round)..][..width]),
-                        winners,
-                    );
+                    let own = from_fn(|round| &entrants[start(round)..][..width]);
+                    let found = play_by_grades(simd, grades, own);
+                    if is_first {
+                        winners
+                            .iter_mut()
+                            .zip(&found)
+                            .for_each(|(winner, &own)| *winner = own.into());
+                    } else {
+                        for (winner, &own) in winners.iter_mut().zip(&found) {
+                            let own = usize::from(own);
+                            *winner =
+                                select_unpredictable(grades[own] < grades[*winner], own, *winner);
+                        }
+                    }
                 }
-                return;
+                continue;
             }
             match rounds {
                 1 => play::<1>(is_first, costs, entrants, parents),
@@ -126,21 +135,16 @@ fn play<const COUNT: usize>(
         let mut lowest = costs[winner];
         for round in usize::from(is_first)..COUNT {
             let cost = costs[entrant(round)];
-            winner = std::hint::select_unpredictable(cost < lowest, entrant(round), winner);
+            winner = select_unpredictable(cost < lowest, entrant(round), winner);
             lowest = if cost < lowest { cost } else { lowest };
         }
         winners[tournament] = winner;
     }
 }
 
-/// The same rounds for the tournaments of one vector, where the costs have `grades`.
+/// The winners of some rounds of one vector's tournaments, where the costs have `grades`.
 #[inline(always)]
-fn play_by_grades<S: Simd>(
-    simd: S,
-    grades: &[u8],
-    rounds: [&[u32]; ROUNDS],
-    winners: &mut [usize],
-) {
+fn play_by_grades<S: Simd>(simd: S, grades: &[u8], rounds: [&[u32]; ROUNDS]) -> [u16; 64] {
     let (zero, length) = (S::u8s::splat(simd, 0), page::<S>());
     let (shift, mask) = (length.ilog2(), length as u16 - 1);
     let (mut pages, mut places, mut found) = ([zero; ROUNDS], [zero; ROUNDS], [zero; ROUNDS]);
@@ -175,7 +179,7 @@ fn play_by_grades<S: Simd>(
     let mut members = [0; 64];
     (pages.0 << shift | places.0).store_slice(&mut members[..S::u16s::LEN]);
     (pages.1 << shift | places.1).store_slice(&mut members[S::u16s::LEN..S::u8s::LEN]);
-    winners.iter_mut().zip(&members).for_each(|(winner, &member)| *winner = member.into());
+    members
 }
 
 #[cfg(test)]
@@ -189,9 +193,15 @@ mod tests {
     fn grades_choose_the_parents_that_costs_do() {
         let (problem, mut random) = (Formula::on(Shape::bits(1)), Random::new(1));
         for members in [1, 5, 63, 64, 65, 300, 512, 513, 4096, 4097] {
-            for (size, count, spread) in
-                [(1, 7, 9), (2, 64, 2), (3, 999, 128), (3, 70, 5000), (9, 33, 50_000)]
-            {
+            for (size, count, spread) in [
+                (1, 7, 9),
+                (2, 64, 2),
+                (3, 999, 128),
+                (3, 70, 5000),
+                (4, 70, 3),
+                (8, 99, 100),
+                (9, 33, 50_000),
+            ] {
                 let costs: Vec<f64> =
                     (0..members).map(|_| random.below(spread) as f64 - 3.0).collect();
                 let [mut chosen, mut plain] = [(); 2].map(|()| vec![0; count]);
